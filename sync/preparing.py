@@ -2,14 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import cache
-from importlib.resources import files
 
-from retrieval.documents import Audience, Document, DocumentKey, Kind, digest
+from retrieval.documents import Audience, Document, DocumentKey, Kind
 from retrieval.redaction import Redactor
 from sync.requesters import requester_hash
 from sync.source import Gone, Ticket
 from sync.tickets import precedent_of
+
+# Change it when tickets come out differently: each helpdesk is then read again from its start.
+TICKET_RULES_VERSION = "c185bb1f4e0bc21531bf9abb"
 
 
 @dataclass(frozen=True)
@@ -48,15 +49,3 @@ def with_audience(document: Document, chosen: Audience | None) -> Document:
     if document.kind is Kind.TICKET:
         return replace(document, audience=chosen or Audience.STAFF)
     return replace(document, audience=chosen) if chosen is Audience.STAFF else document
-
-
-@cache
-def ticket_rules() -> str:
-    """A hash of the code that cleans and redacts tickets. Nobody can forget to bump it."""
-    modules = (
-        module.read_text(encoding="utf-8")
-        for package in ("retrieval.redaction", "sync.tickets")
-        for module in files(package).iterdir()
-        if module.name.endswith(".py")
-    )
-    return digest(*sorted(modules))

@@ -16,7 +16,7 @@ from sync.absence import Absence
 from sync.batch import Batch, label
 from sync.catalog import Catalog, SourceSpec, SourceStatus
 from sync.memos import Memos
-from sync.preparing import Prepared, prepare, ticket_rules, with_audience
+from sync.preparing import TICKET_RULES_VERSION, Prepared, prepare, with_audience
 from sync.report import Tally
 from sync.requesters import Erased, requester_key
 from sync.settings import SyncSettings
@@ -176,5 +176,5 @@ class Run:
 def _fingerprint(spec: SourceSpec, settings: SyncSettings) -> str:
     """Changes with anything that would make the same item a different document."""
     options = [spec.type, spec.kind, spec.audience, spec.base_url, sorted(spec.columns.items())]
-    rules = "" if spec.kind == Kind.ARTICLE else ticket_rules()
+    rules = "" if spec.kind == Kind.ARTICLE else TICKET_RULES_VERSION
     return digest(json.dumps(options), rules, *sorted(settings.company_contacts))

@@ -151,7 +151,7 @@ def test_new_redaction_rules_make_a_feed_start_over(kb, script, monkeypatch):
     script.lists_everything = False
     script.events = [ticket("Set the batch size to 10 to fix it."), Checkpoint({"a": 1})]
     kb.sync()
-    monkeypatch.setattr(run, "ticket_rules", lambda: "those of the next version")
+    monkeypatch.setattr(run, "TICKET_RULES_VERSION", "those of the next version")
     kb.sync()
     kb.sync()
     assert script.checkpoints == [None, None, {"a": 1}]
