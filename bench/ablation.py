@@ -17,13 +17,13 @@ from unittest.mock import patch
 from bench.corpora import EVERYTHING, load
 from bench.tables import print_table
 from deskhand.application import Application
-from deskhand.question_files import QuestionRow, read_questions
-from retrieval import library, search
+from deskhand.evaluation.question_files import QuestionRow, read_questions
+from retrieval import library
 from retrieval.chunking import chunk
 from retrieval.documents import Passage
-from retrieval.fusion import Candidate
-from retrieval.search import Evidence
-from retrieval.stopwatch import Stopwatch
+from retrieval.search.fusion import Candidate
+from retrieval.search.pipeline import Evidence
+from retrieval.search.stopwatch import Stopwatch
 
 Pick = Callable[[Evidence], Candidate]
 OVERLAP_WORDS = 30
@@ -127,7 +127,7 @@ def columns_for(folder: Path) -> dict[str, dict[str, float]]:
     columns: dict[str, dict[str, float]] = {name: {} for name in sets}
     with load("ablation", folder / "articles.jsonl") as app:
         for constants, picks in SEARCHES:
-            with changed(search, constants):
+            with changed(pipeline, constants):
                 for name, questions in sets.items():
                     columns[name] |= hit_rates(app, questions, picks)
     for label, constants in CHUNKINGS.items():

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.claim_changes import CHANGES, HARDER, Material
-from bot.writing.check import Check, Failure, Passage
-from bot.writing.sentences import sentences_of
-from bot.writing.support import STRICT, Limits, Support
+from bot.llm.check import Check, Failure, Passage
+from bot.llm.grounding import STRICT, Limits, Support
+from bot.llm.sentences import sentences_of
 from deskhand.settings import Settings
 from retrieval.models.loading import LazyEntailer
 from retrieval.models.protocols import Entailer, Verdict

@@ -8,8 +8,8 @@ from bench.commands import OUT, fresh_home
 from bench.remembered import RememberedModels
 from bot.answers import Question
 from deskhand.application import Application
-from deskhand.evaluation import Trial
-from deskhand.question_files import QuestionRow
+from deskhand.evaluation.question_files import QuestionRow
+from deskhand.evaluation.scoring import Trial
 from deskhand.settings import Settings
 from retrieval.documents import Audience, Scope
 from sync.spec import describe

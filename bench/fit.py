@@ -1,4 +1,4 @@
-"""Fits retrieval/weights.json on the tuning files, and on nothing else.
+"""Fits retrieval/search/weights.json on the tuning files, and on nothing else.
 
 python -m bench.fit DATA [--language multi] [--every N]
 """
@@ -13,15 +13,15 @@ from pathlib import Path
 
 from bench.corpora import EVERYTHING, load, trials
 from bench.regression import Option, fit_choice, fit_odds
-from bot.excerpts import Excerpts
+from bot.answering.excerpts import Excerpts
 from deskhand.application import Application
-from deskhand.evaluation import Trial, holds, operating_points
-from deskhand.question_files import QuestionRow, read_questions
-from retrieval.search import Evidence
-from retrieval.stopwatch import Stopwatch
-from retrieval.weights import Weights, probability, weigh
+from deskhand.evaluation.question_files import QuestionRow, read_questions
+from deskhand.evaluation.scoring import Trial, holds, operating_points
+from retrieval.search.pipeline import Evidence
+from retrieval.search.stopwatch import Stopwatch
+from retrieval.search.weights import Weights, probability, weigh
 
-WEIGHTS = Path(__file__).parent.parent / "retrieval" / "weights.json"
+WEIGHTS = Path(__file__).parent.parent / "retrieval/search/weights.json"
 RANKING = ("similarity", "passage_bm25", "document_bm25", "title", "length", "depth")
 # Libraries of these many articles teach confidence what a lead is worth when rivals are few.
 SMALL_LIBRARIES = (1, 1, 1, 1, 2, 3, 5, 10, 25)

@@ -21,8 +21,8 @@ import time
 from pathlib import Path
 
 from bench.tables import print_table
-from bot.tables import AnswerRow
-from deskhand.commands.demo import SAMPLE
+from bot.store.tables import AnswerRow
+from deskhand.cli.demo import SAMPLE
 from sync.spec import describe
 from tests.faults.stage import Stage, eventually, staged
 from tests.servers.backend_fixtures import production_stores

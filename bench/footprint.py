@@ -17,7 +17,7 @@ import httpx
 from bench.commands import DESKHAND, environment, timed
 from bench.corpora import load
 from bench.tables import print_table
-from deskhand.question_files import read_questions
+from deskhand.evaluation.question_files import read_questions
 
 REPEATS = 5
 

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 from bench.corpora import documents_of, load, trials
-from deskhand.evaluation import figures_of
-from deskhand.question_files import read_questions
+from deskhand.evaluation.question_files import read_questions
+from deskhand.evaluation.scoring import figures_of
 
 EVERY = 2
 # A few questions below what this slice measures, since int8 results differ between processors.

@@ -11,8 +11,8 @@ from pathlib import Path
 from bench.corpora import documents_of, load, trials
 from bench.tables import print_table
 from deskhand.application import Application
-from deskhand.evaluation import Trial, figures_of, operating_points
-from deskhand.question_files import read_questions
+from deskhand.evaluation.question_files import read_questions
+from deskhand.evaluation.scoring import Trial, figures_of, operating_points
 
 # For each corpus, the question files that are put to it.
 SETS = {

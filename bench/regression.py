@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 from sklearn.linear_model import LogisticRegression
 
-from retrieval.weights import Signals
+from retrieval.search.weights import Signals
 
 
 class Option(NamedTuple):

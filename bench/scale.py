@@ -18,8 +18,8 @@ import numpy as np
 from bench.corpora import load, trials
 from bench.tables import print_table
 from deskhand.application import Application
-from deskhand.evaluation import Trial, figures_of
-from deskhand.question_files import QuestionRow, read_questions
+from deskhand.evaluation.question_files import QuestionRow, read_questions
+from deskhand.evaluation.scoring import Trial, figures_of
 from deskhand.settings import Settings
 from retrieval.documents import Document
 from retrieval.library import Library

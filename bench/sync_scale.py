@@ -29,8 +29,8 @@ from storage.database import Database
 from storage.leases import Leases
 from sync.catalog import describe
 from sync.report import SyncReport
-from sync.runner import Syncer
 from sync.settings import SyncSettings
+from sync.syncer import Syncer
 from tests.servers.zendesk import Zendesk
 from tests.word_embedder import WordEmbedder
 

@@ -16,11 +16,11 @@ from pathlib import Path
 
 from bench.corpora import EVERYTHING, OUT, load
 from bot.answers import Question
-from bot.writing.provider import Completion, Prompt, Provider
-from bot.writing.settings import WritingSettings
+from bot.llm.provider import Completion, Prompt, Provider
+from bot.llm.settings import WritingSettings
 from deskhand.application import Application
-from deskhand.evaluation import Trial, figures_of
-from deskhand.question_files import QuestionRow, read_questions
+from deskhand.evaluation.question_files import QuestionRow, read_questions
+from deskhand.evaluation.scoring import Trial, figures_of
 from deskhand.settings import load_settings
 
 

@@ -1,7 +1,7 @@
 """The writer that needs no language model: it lets the source speak."""
 
+from bot.answering.writer import Brief, Draft
 from bot.phrases import Phrases
-from bot.writer import Brief, Draft
 from retrieval.documents import Kind
 
 

@@ -14,7 +14,7 @@ from pydantic import (
     field_validator,
 )
 
-from bot.staff.hours import Shift, read_shifts
+from bot.hours import Shift, read_shifts
 from retrieval.settings import UserPath
 from storage.settings import CommaList
 

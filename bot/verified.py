@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
-from retrieval.shelf import StoredDocument
+from retrieval.search.passages import StoredDocument
 
 APPROVED_SOURCE = "approved-answers"
 """The source that holds the answers which agents wrote."""

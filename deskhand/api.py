@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from bot.answers import Answer, Question, Turn
 from deskhand.application import Application
-from deskhand.question_files import turn_from
+from deskhand.evaluation.question_files import turn_from
 from deskhand.settings import load_settings
 from retrieval.documents import Audience, Scope
 from storage.errors import DeskhandError

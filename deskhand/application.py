@@ -4,22 +4,22 @@ import logging
 from functools import cached_property, partial
 from typing import Self
 
-from bot.answer_log import record_answer
+from bot.answering.confidence import Confidence
+from bot.answering.engine import Engine
+from bot.answering.excerpts import Excerpts
+from bot.answering.writer import SearchAgain, Writer
 from bot.answers import Answer, Question
-from bot.confidence import Confidence
-from bot.engine import Engine
-from bot.excerpts import Excerpts
+from bot.llm.budget import Budget
+from bot.llm.check import Check
+from bot.llm.composer import Composer
+from bot.llm.grounding import STRICT, Limits, Support
+from bot.llm.model import LanguageModel
+from bot.llm.provider import Provider
+from bot.llm.query_rewriting import SecondLook
 from bot.phrases import Phrases
 from bot.quoting import Quoter
 from bot.staff.verdicts import verified_on
-from bot.writer import SearchAgain, Writer
-from bot.writing.budget import Budget
-from bot.writing.check import Check
-from bot.writing.composer import Composer
-from bot.writing.model import LanguageModel
-from bot.writing.provider import Provider
-from bot.writing.second_look import SecondLook
-from bot.writing.support import STRICT, Limits, Support
+from bot.store.answers import record_answer
 from deskhand.schema import migrate
 from deskhand.settings import Settings
 from retrieval.indexes.indexer import Indexer
@@ -29,15 +29,15 @@ from retrieval.library import Library
 from retrieval.models.loading import LazyEmbedder, LazyEntailer, LazyReranker
 from retrieval.models.priority import Priority
 from retrieval.models.protocols import Entailer
-from retrieval.search import Search
-from retrieval.shelf import Shelf
+from retrieval.search.passages import Shelf
+from retrieval.search.pipeline import Search
+from retrieval.search.weights import load_weights
 from retrieval.terms import Terms
-from retrieval.weights import load_weights
 from storage.database import Database
 from storage.errors import DeskhandError
 from storage.leases import Leases
 from sync.catalog import Catalog
-from sync.runner import Syncer
+from sync.syncer import Syncer
 
 log = logging.getLogger(__name__)
 
@@ -131,11 +131,11 @@ class Application:
     def provider(self) -> Provider | None:
         """An SDK takes a second to import, so only the chosen one is."""
         if self.settings.llm_provider == "openai":
-            from bot.writing.openai_provider import OpenAIProvider
+            from bot.llm.openai_provider import OpenAIProvider
 
             return OpenAIProvider(self.settings)
         if self.settings.llm_provider == "anthropic":
-            from bot.writing.anthropic_provider import AnthropicProvider
+            from bot.llm.anthropic_provider import AnthropicProvider
 
             return AnthropicProvider(self.settings)
         return None

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from bot.answering.writer import Effort
 from bot.chat import Chat
-from bot.writer import Effort
-from bot.writing.budget import today
-from bot.writing.model import LanguageModel
-from bot.writing.provider import Prompt
+from bot.llm.budget import today
+from bot.llm.model import LanguageModel
+from bot.llm.provider import Prompt
 from deskhand.application import Application
-from deskhand.chats import configured_chats
+from deskhand.platforms import configured_chats
 from deskhand.settings import variable
 from storage.errors import DeskhandError
 

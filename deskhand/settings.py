@@ -13,8 +13,8 @@ from pydantic import BeforeValidator, Field, ValidationError
 from adapters.discord.settings import DiscordSettings
 from adapters.slack.settings import SlackSettings
 from adapters.web.settings import WebSettings
+from bot.llm.settings import WritingSettings
 from bot.settings import BotSettings
-from bot.writing.settings import WritingSettings
 from deskhand.env_file import read_env_file
 from retrieval.indexes.settings import IndexSettings
 from retrieval.settings import RetrievalSettings, UserPath

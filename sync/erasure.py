@@ -11,7 +11,7 @@ from storage.database import Database
 from storage.leases import Leases
 from sync.catalog import Catalog
 from sync.requesters import requester_hash, requester_key, ticket_hash
-from sync.runner import lease_name
+from sync.syncer import lease_name
 from sync.tables import ErasedRow
 
 

@@ -13,8 +13,8 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from storage.database import DatabaseUnavailable
 from storage.values import now
 from sync.catalog import Catalog
-from sync.runner import Syncer
 from sync.settings import SyncSettings
+from sync.syncer import Syncer
 
 log = logging.getLogger(__name__)
 

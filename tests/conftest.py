@@ -5,7 +5,7 @@ import pytest
 from sqlmodel import SQLModel
 
 from deskhand.application import Application
-from deskhand.commands.demo import SAMPLE
+from deskhand.cli.demo import SAMPLE
 from deskhand.migrations.new import import_tables
 from deskhand.settings import Settings
 from retrieval.library import Library
@@ -18,7 +18,7 @@ pytest_plugins = [
     "tests.servers.backend_fixtures",
     "tests.servers.chat_fixtures",
     "tests.servers.process_fixtures",
-    "tests.bot.chat.fixtures",
+    "tests.bot.fixtures",
 ]
 
 import_tables()

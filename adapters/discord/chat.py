@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import discord
 
-from adapters.background import Background
+from adapters.connection import Background
 from adapters.discord import access, events, posting, reading, rendering
 from adapters.discord.gateway import Gateway
 from adapters.discord.rest import calling_discord, own_id

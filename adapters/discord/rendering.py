@@ -4,8 +4,8 @@ import re
 
 import discord
 
-from adapters.blocks import Code, read_footer, read_markdown, read_plain
-from adapters.markup import (
+from adapters.markdown.blocks import Code, read_footer, read_markdown, read_plain
+from adapters.markdown.dialects import (
     ZERO_WIDTH_SPACE,
     Dialect,
     clip,
@@ -15,7 +15,7 @@ from adapters.markup import (
     write_blocks,
     write_lines,
 )
-from adapters.splitting import split_post
+from adapters.markdown.splitting import split_post
 from bot.chat import ChatRefused, Form, Post
 
 _MESSAGE_LIMIT = 2000

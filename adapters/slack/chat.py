@@ -9,7 +9,7 @@ from functools import partial
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.background import Background
+from adapters.connection import Background
 from adapters.slack import access, events, rendering
 from adapters.slack.listeners import bolt_app
 from adapters.slack.pace import Pace

@@ -8,7 +8,7 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.background import Background
+from adapters.connection import Background
 from adapters.slack import events, rendering
 from adapters.slack.rendering import Json
 from adapters.slack.web import calling_slack, sdk_logger

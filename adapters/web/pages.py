@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from adapters.web.markdown import is_web_address, to_html
-from bot.staff.actions import counted
+from bot.staff.audit import counted
 from storage.values import now
 
 # A redirect names its notice by key, so that no link can put words of its own on a page.

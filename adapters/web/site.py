@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from adapters.web.console.access import SignInNeeded
 from adapters.web.pages import go_to, page
 from retrieval.indexes.protocol import IndexUnavailable
-from retrieval.models.reference import ModelUnavailable
+from retrieval.models.torch_models import ModelUnavailable
 from storage.database import DatabaseUnavailable
 from storage.errors import DeskhandError
 

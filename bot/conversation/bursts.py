@@ -5,16 +5,16 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
+from bot.answering.small_talk import small_talk_in
 from bot.answers import Outcome, Turn
 from bot.chat import Message, Place
 from bot.conversation.history import history_of
 from bot.conversation.inbox import waiting_messages
-from bot.small_talk import small_talk_in
-from bot.staff.handovers import UNREACHED, unresolved_handover
+from bot.staff.handover.handovers import UNREACHED, unresolved_handover
 from bot.staff.pause import is_paused
-from bot.stored import from_column
-from bot.tables import AnswerRow, ConversationRow
-from bot.threads import is_silenced, same_exchange, words_of
+from bot.store.conversations import is_silenced, same_exchange, words_of
+from bot.store.json_columns import from_column
+from bot.store.tables import AnswerRow, ConversationRow
 from storage.values import now
 
 # An older answer in the same DM was about something else.

@@ -11,7 +11,7 @@ from bot.chat import Chat, ChatRefused, Listener, Message
 from bot.conversation.inbox import conversation_around
 from bot.settings import BotSettings
 from bot.staff.tables import FlagRow
-from bot.threads import messages_in
+from bot.store.conversations import messages_in
 from storage.database import Database, DatabaseUnavailable
 from storage.errors import DeskhandError
 from storage.values import now

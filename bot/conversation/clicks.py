@@ -5,18 +5,18 @@ import logging
 from sqlmodel import Session
 
 from bot.chat import Click, Form, Post, Reaction
-from bot.deliveries import enqueue, parts_tagged
-from bot.literal import literal
+from bot.conversation.replies import person_button
+from bot.markdown import literal
 from bot.phrases import Phrases
-from bot.replies import person_button
 from bot.settings import BotSettings
-from bot.staff.actions import ActionRefused, actor_of
+from bot.staff.audit import ActionRefused, actor_of
 from bot.staff.buttons import StaffButtons
-from bot.staff.handovers import request_person, unresolved_handover
+from bot.staff.handover.handovers import request_person, unresolved_handover
 from bot.staff.pause import is_paused
-from bot.tables import AnswerRow, ClickRow, ConversationRow
-from bot.threads import channel_lock, is_silenced, place_of
-from bot.votes import apply_reaction, cast_vote
+from bot.store.conversations import channel_lock, is_silenced, place_of
+from bot.store.deliveries import enqueue, parts_tagged
+from bot.store.tables import AnswerRow, ClickRow, ConversationRow
+from bot.store.votes import apply_reaction, cast_vote
 from retrieval.documents import Audience
 from storage.database import Database, DatabaseUnavailable
 

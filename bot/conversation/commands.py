@@ -5,12 +5,12 @@ from enum import Enum
 
 from bot.chat import Button, Message, Place, Post
 from bot.conversation.inbox import conversation_around
-from bot.conversation.relay import handover_above
-from bot.deliveries import enqueue
-from bot.literal import literal
-from bot.staff.actions import ActionRefused, actor_of
-from bot.staff.desk import Desk
-from bot.tables import ClickRow, ConversationRow
+from bot.markdown import literal
+from bot.staff.actions import Desk
+from bot.staff.audit import ActionRefused, actor_of
+from bot.staff.handover.relay import handover_above
+from bot.store.deliveries import enqueue
+from bot.store.tables import ClickRow, ConversationRow
 
 
 class Command(Enum):

@@ -4,12 +4,12 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from bot.answer_log import citations_of
 from bot.answers import Outcome, Turn
 from bot.chat import Message
-from bot.stored import from_column
-from bot.tables import AnswerRow, ConversationRow, MessageRow
-from bot.threads import words_of
+from bot.store.answers import citations_of
+from bot.store.conversations import words_of
+from bot.store.json_columns import from_column
+from bot.store.tables import AnswerRow, ConversationRow, MessageRow
 
 MAX_TURNS = 8
 

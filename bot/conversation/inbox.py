@@ -8,10 +8,10 @@ from sqlmodel import Session, col, select
 from bot.chat import Message
 from bot.conversation.limits import limit_reached, queue_depth
 from bot.settings import BotSettings, Mode
-from bot.staff.handovers import unresolved_handover
-from bot.stored import from_column, to_column
-from bot.tables import AnswerRow, ClickRow, ConversationRow, DeliveryRow, MessageRow
-from bot.threads import channel_lock
+from bot.staff.handover.handovers import unresolved_handover
+from bot.store.conversations import channel_lock
+from bot.store.json_columns import from_column, to_column
+from bot.store.tables import AnswerRow, ClickRow, ConversationRow, DeliveryRow, MessageRow
 from retrieval.redaction import mask_secrets
 from storage.database import Database
 from storage.values import now, storable

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, ExitStack
 
 from bot.chat import Message
 from bot.conversation.inbox import Inbox
-from bot.tables import MessageRow
+from bot.store.tables import MessageRow
 
 BEHIND_AT = 5
 

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, delete, func, select
 
 from bot.chat import Message
 from bot.settings import BotSettings
-from bot.tables import ClickRow, ConversationRow, MessageRow
+from bot.store.tables import ClickRow, ConversationRow, MessageRow
 from retrieval.documents import digest
 from storage.database import Database
 from storage.values import now

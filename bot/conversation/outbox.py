@@ -10,11 +10,11 @@ from typing import Any
 from sqlmodel import Session, col, func, select, update
 
 from bot.chat import Chat, ChatRefused, ChatUnavailable, Delivery, Place, Post
-from bot.conversation.pump import Pump
-from bot.conversation.relay import report_unrelayed
-from bot.deliveries import delivery_row
-from bot.stored import from_column, to_column
-from bot.tables import DeliveryKind, DeliveryRow, DeliveryState
+from bot.staff.handover.relay import report_unrelayed
+from bot.store.deliveries import delivery_row
+from bot.store.json_columns import from_column, to_column
+from bot.store.tables import DeliveryKind, DeliveryRow, DeliveryState
+from bot.worker import Pump
 from storage.database import Database
 from storage.leases import Lease, Leases
 from storage.values import now

@@ -8,28 +8,28 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
-from bot.answer_log import record_answer
+from bot.answering.engine import Engine
 from bot.answers import Answer, Outcome, Question, Turn
 from bot.chat import Chat, ChatRefused, ChatUnavailable, Post
 from bot.conversation.bursts import Burst, waiting_burst
 from bot.conversation.escalation import Need, accepts_an_offer
-from bot.conversation.etiquette import Etiquette, Speak
 from bot.conversation.history import MAX_TURNS
 from bot.conversation.inbox import made_safe, waiting_messages
+from bot.conversation.indicators import WorkingSigns
 from bot.conversation.intake import Intake
 from bot.conversation.limits import in_fair_order, is_news_to
-from bot.conversation.pump import Pump
-from bot.conversation.working_signs import WorkingSigns
-from bot.deliveries import enqueue
-from bot.engine import Engine
+from bot.conversation.policy import Etiquette, Speak
+from bot.conversation.replies import post_for
 from bot.phrases import Phrases
-from bot.replies import post_for
 from bot.settings import BotSettings
 from bot.staff.drafts import hold_back
-from bot.staff.handovers import request_person
+from bot.staff.handover.handovers import request_person
 from bot.staff.pause import is_paused
-from bot.tables import ConversationRow
-from bot.threads import channel_lock, is_silenced, words_of
+from bot.store.answers import record_answer
+from bot.store.conversations import channel_lock, is_silenced, words_of
+from bot.store.deliveries import enqueue
+from bot.store.tables import ConversationRow
+from bot.worker import Pump
 from retrieval.documents import Audience, Scope
 from retrieval.indexes.protocol import IndexUnavailable
 from storage.database import Database, DatabaseUnavailable

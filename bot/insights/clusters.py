@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from retrieval.models.protocols import Embedder, Vector
-from retrieval.similarity import Similarity
+from retrieval.search.similarity import Similarity
 
 # On the scale where unrelated is 0. Lower joins questions that only share a topic, such as
 # invoices; higher parts rewordings of one question.

@@ -12,7 +12,7 @@ from sqlmodel import Session, col, func, select
 
 from bot.insights.figures import result_of_answer
 from bot.insights.origins import asked_by_a_customer
-from bot.tables import AnswerRow, CitationRow, VoteRow
+from bot.store.tables import AnswerRow, CitationRow, VoteRow
 from storage.database import Database
 
 Record = dict[str, Any]

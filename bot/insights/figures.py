@@ -13,7 +13,7 @@ from sqlmodel import col, select
 from bot.answers import Outcome
 from bot.insights.origins import SAMPLE, asked_by_a_customer, is_a_question
 from bot.staff.tables import HandoverRow, Reason
-from bot.tables import AnswerRow, MessageRow, VoteRow
+from bot.store.tables import AnswerRow, MessageRow, VoteRow
 from storage.database import Database
 from storage.values import now
 

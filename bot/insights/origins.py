@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, and_, exists
 from sqlmodel import col, select
 
 from bot.answers import Outcome
-from bot.tables import AnswerRow, ConversationRow, MessageRow
+from bot.store.tables import AnswerRow, ConversationRow, MessageRow
 from retrieval.documents import Audience
 from storage.database import Database
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from bot.forgetting.blanks import ERASED, EXPIRED
 from bot.insights.tables import ClosedGapRow
+from bot.privacy.blanks import ERASED, EXPIRED
 from bot.staff.tables import ActionRow, Verdict, VerdictRow
-from bot.tables import AnswerRow
+from bot.store.tables import AnswerRow
 from bot.verified import APPROVED_SOURCE
 from retrieval.documents import Audience
 from retrieval.tables import DocumentRow

@@ -1,38 +1,70 @@
-"""The record of what agents did."""
+"""Everything that an agent can do, for chat and the console alike.
 
-from typing import Any
+Methods block, so call them off the event loop. The caller has checked that `actor` is staff.
+Each action returns its `ActionRow` or raises `ActionRefused`.
+"""
 
-from sqlmodel import Session
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from bot.chat import Person
+from sqlmodel import col, select
+
+from bot.staff.approvals import Approvals
+from bot.staff.audit import ActionRefused
+from bot.staff.drafts import Drafts
+from bot.staff.handover.handovers import Handovers
+from bot.staff.pause import Pause
+from bot.staff.recalls import Recalls
+from bot.staff.review import Review
 from bot.staff.tables import ActionRow
-from storage.errors import DeskhandError
+from bot.staff.verdicts import Verdicts
+from storage.database import Database
+from storage.values import now
 
 
-class ActionRefused(DeskhandError):
-    """Its message is for the agent who tried, and says what to do instead."""
+@dataclass(frozen=True)
+class Desk:
+    database: Database
+    verdicts: Verdicts
+    approvals: Approvals
+    handovers: Handovers
+    recalls: Recalls
+    drafts: Drafts
+    pause: Pause
+    review: Review
 
+    def actions(self, limit: int = 50) -> list[ActionRow]:
+        """Newest first."""
+        with self.database.reading() as session:
+            newest = select(ActionRow).order_by(col(ActionRow.id).desc())
+            return list(session.exec(newest.limit(limit)))
 
-def record(
-    session: Session,
-    kind: str,
-    actor: str,
-    summary: str,
-    answer_id: str | None = None,
-    **details: Any,
-) -> ActionRow:
-    action = ActionRow(
-        kind=kind, actor=actor, summary=summary, answer_id=answer_id, details=details
-    )
-    session.add(action)
-    session.flush()
-    return action
+    def undo(self, action_id: int, actor: str) -> ActionRow:
+        action = self._mark_undone(action_id, actor)
+        reversals: dict[str, Callable[[ActionRow], None]] = {
+            "verdict": self.verdicts.undo,
+            "approval": self.approvals.undo,
+            "handover": self.handovers.undo,
+            "recall": self.recalls.undo,
+            "draft": self.drafts.undo,
+            "pause": self.pause.undo,
+        }
+        try:
+            if reverse := reversals.get(action.kind):
+                reverse(action)
+        except Exception:
+            with self.database.writing() as session:
+                kept = session.get_one(ActionRow, action_id)
+                kept.undone_at = kept.undone_by = None
+            raise
+        return action
 
-
-def actor_of(person: Person) -> str:
-    """Names can be changed and shared, so the record keeps the id too."""
-    return f"{person.name} ({person.id})" if person.name else person.id
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    def _mark_undone(self, action_id: int, actor: str) -> ActionRow:
+        with self.database.writing("actions") as session:
+            action = session.get(ActionRow, action_id)
+            if action is None:
+                raise ActionRefused(f"Action {action_id} is not on record.")
+            if action.undone_at:
+                raise ActionRefused(f"{action.undone_by} has undone that already.")
+            action.undone_at, action.undone_by = now(), actor
+            return action

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from sqlmodel import Session, col, select
 
 from bot.answers import Outcome
-from bot.literal import gist
-from bot.staff.actions import ActionRefused, record
+from bot.markdown import gist
+from bot.staff.audit import ActionRefused, record
 from bot.staff.tables import ActionRow, HandoverRow
-from bot.tables import AnswerRow
-from bot.threads import messages_in, words_of
+from bot.store.conversations import messages_in, words_of
+from bot.store.tables import AnswerRow
 from bot.verified import APPROVED_SOURCE
 from retrieval.documents import Document, DocumentKey, Kind, digest
 from retrieval.library import Library

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 
 from bot.chat import Button, Form, FormField, Post
-from bot.literal import literal
+from bot.markdown import literal
 from bot.settings import BotSettings
-from bot.staff.desk import Desk
+from bot.staff.actions import Desk
 from bot.staff.tables import ActionRow, Verdict
 from bot.staff.verify_view import verify_view
 

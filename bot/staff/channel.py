@@ -3,8 +3,8 @@
 from sqlmodel import Session
 
 from bot.chat import Place, Post
-from bot.deliveries import enqueue
 from bot.settings import BotSettings
+from bot.store.deliveries import enqueue
 
 PLATFORMS = ("slack", "discord")
 

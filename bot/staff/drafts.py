@@ -6,16 +6,16 @@ from sqlmodel import Session, col, select
 
 from bot.answers import Answer
 from bot.chat import Button, Place, Post
-from bot.deliveries import enqueue, parts_of_answer, set_banner, set_status
-from bot.literal import gist, literal, quoted
+from bot.markdown import gist, literal, quoted
 from bot.phrases import Phrases
 from bot.settings import BotSettings
-from bot.staff.actions import ActionRefused, record
-from bot.staff.cards import where
+from bot.staff.audit import ActionRefused, record
 from bot.staff.channel import tell_staff
+from bot.staff.handover.cards import where
 from bot.staff.tables import ActionRow, DraftRow, DraftState
-from bot.stored import from_column, to_column
-from bot.tables import AnswerRow, ConversationRow
+from bot.store.deliveries import enqueue, parts_of_answer, set_banner, set_status
+from bot.store.json_columns import from_column, to_column
+from bot.store.tables import AnswerRow, ConversationRow
 from storage.database import Database
 
 

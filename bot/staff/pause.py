@@ -3,9 +3,9 @@
 from sqlmodel import Session
 
 from bot.chat import Button, Post
-from bot.literal import literal
+from bot.markdown import literal
 from bot.settings import BotSettings
-from bot.staff.actions import ActionRefused, record
+from bot.staff.audit import ActionRefused, record
 from bot.staff.channel import tell_staff
 from bot.staff.tables import ActionRow, FlagRow
 from storage.database import Database

@@ -11,10 +11,10 @@ from sqlmodel import Session, col, func, select
 from bot.answers import Outcome
 from bot.settings import BotSettings
 from bot.staff.channel import tell_staff
-from bot.staff.quotes import replacement_for
+from bot.staff.quote_diff import replacement_for
 from bot.staff.recalls import LOCK, recall_card, recall_of, recall_tag, settle
 from bot.staff.tables import Cause, QuoteCheckRow, RecallRow, RecallState
-from bot.tables import AnswerRow, CitationRow
+from bot.store.tables import AnswerRow, CitationRow
 from retrieval.documents import Audience
 from retrieval.tables import DocumentRow
 from storage.database import Database

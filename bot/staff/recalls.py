@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from bot.chat import Button, Place, Post, Reference
-from bot.deliveries import enqueue, parts_of_answer, parts_tagged, set_banner, set_status
-from bot.literal import gist, literal
+from bot.markdown import gist, literal
 from bot.phrases import Phrases
-from bot.staff.actions import ActionRefused, counted, record
-from bot.staff.cards import link_to
-from bot.staff.quotes import difference
+from bot.staff.audit import ActionRefused, counted, record
+from bot.staff.handover.cards import link_to
+from bot.staff.quote_diff import difference
 from bot.staff.tables import ActionRow, Cause, QuoteCheckRow, RecallRow, RecallState
-from bot.stored import from_column
-from bot.tables import AnswerRow, ConversationRow
-from retrieval.cleaning.escaping import code_block
+from bot.store.deliveries import enqueue, parts_of_answer, parts_tagged, set_banner, set_status
+from bot.store.json_columns import from_column
+from bot.store.tables import AnswerRow, ConversationRow
+from retrieval.escaping import code_block
 from storage.database import Database
 from storage.values import now
 

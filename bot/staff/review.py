@@ -6,13 +6,13 @@ from datetime import datetime
 from sqlalchemy import case
 from sqlmodel import col, func, select
 
-from bot.answer_log import citations_of
 from bot.answers import Citation
 from bot.settings import BotSettings
-from bot.staff.actions import ActionRefused, record
+from bot.staff.audit import ActionRefused, record
 from bot.staff.tables import ActionRow, Verdict, VerdictRow
 from bot.staff.verdicts import standing_verdicts, still_verifies
-from bot.tables import AnswerRow, CitationRow, ConversationRow, VoteRow
+from bot.store.answers import citations_of
+from bot.store.tables import AnswerRow, CitationRow, ConversationRow, VoteRow
 from retrieval.documents import Kind
 from retrieval.tables import DocumentRow
 from storage.database import Database, in_chunks

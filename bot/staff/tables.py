@@ -79,7 +79,7 @@ class HandoverRow(SQLModel, table=True):
     question: str
     state: str = Field(default=HandoverState.OPEN.value, index=True)
     agent: str | None = None
-    # Each a `bot.staff.precedents.PastTicket`; None until staff have been notified.
+    # Each a `bot.staff.handover.precedents.PastTicket`; None until staff have been notified.
     similar: list[dict[str, Any]] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     # The name of the phrase that the customer last heard.
     told: str | None = None

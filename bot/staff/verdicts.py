@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, col, delete, select
 
 from bot.settings import BotSettings
-from bot.staff.actions import ActionRefused, record
+from bot.staff.audit import ActionRefused, record
 from bot.staff.tables import ActionRow, Verdict, VerdictRow
-from bot.tables import CitationRow
+from bot.store.tables import CitationRow
 from retrieval.documents import DocumentKey
 from retrieval.library import Library
-from retrieval.shelf import StoredDocument
+from retrieval.search.passages import StoredDocument
 from retrieval.tables import DocumentRow
 from storage.database import Database
 from storage.values import now

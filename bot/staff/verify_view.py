@@ -2,16 +2,16 @@
 
 from sqlmodel import Session, select
 
-from bot.answer_log import citations_of
 from bot.answers import Citation
 from bot.chat import Button, Post
-from bot.literal import gist, literal
+from bot.markdown import gist, literal
 from bot.settings import BotSettings
-from bot.staff.actions import ActionRefused
-from bot.staff.cards import link_to
+from bot.staff.audit import ActionRefused
+from bot.staff.handover.cards import link_to
 from bot.staff.tables import Verdict
 from bot.staff.verdicts import standing_verdicts, still_verifies
-from bot.tables import AnswerRow
+from bot.store.answers import citations_of
+from bot.store.tables import AnswerRow
 from retrieval.documents import Kind
 from retrieval.tables import DocumentRow
 

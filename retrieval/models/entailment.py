@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from retrieval.models.protocols import Verdict
-from retrieval.models.reference import ModelUnavailable, load_entailer
+from retrieval.models.torch_models import ModelUnavailable, load_entailer
 
 
 class TunedEntailer:
     def __init__(self, folder: Path, threads: int) -> None:
-        from retrieval.models.tuned import Network
+        from retrieval.models.onnx_models import Network
 
         self._network = Network(folder, threads)
 

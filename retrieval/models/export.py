@@ -15,8 +15,8 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from retrieval.models.entailment import ReferenceEntailer, TunedEntailer
-from retrieval.models.reference import ModelUnavailable, load_embedder, load_reranker
-from retrieval.models.tuned import MODEL_UNAVAILABLE, TunedEmbedder, TunedReranker
+from retrieval.models.onnx_models import MODEL_UNAVAILABLE, TunedEmbedder, TunedReranker
+from retrieval.models.torch_models import ModelUnavailable, load_embedder, load_reranker
 
 MAX_TOKENS = 512
 

@@ -18,11 +18,11 @@ from retrieval.documents import digest
 from retrieval.models.entailment import ReferenceEntailer, TunedEntailer
 from retrieval.models.priority import Priority
 from retrieval.models.protocols import Entailer, Reranker, Vector, Verdict
-from retrieval.models.reference import ModelUnavailable, ReferenceEmbedder, ReferenceReranker
+from retrieval.models.torch_models import ModelUnavailable, ReferenceEmbedder, ReferenceReranker
 from retrieval.settings import RetrievalSettings
 
 if TYPE_CHECKING:
-    from retrieval.models.tuned import TunedEmbedder
+    from retrieval.models.onnx_models import TunedEmbedder
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ class LazyEmbedder:
     def _load(self) -> "TunedEmbedder | ReferenceEmbedder":
         settings = self._settings
         if folder := _converted("embedder", settings.embedder, settings):
-            from retrieval.models.tuned import TunedEmbedder
+            from retrieval.models.onnx_models import TunedEmbedder
 
             return TunedEmbedder(folder, _threads(settings))
         return ReferenceEmbedder(settings.embedder, settings.device)
@@ -93,7 +93,7 @@ class LazyReranker:
     def _load(self) -> Reranker:
         settings = self._settings
         if folder := _converted("reranker", settings.reranker, settings):
-            from retrieval.models.tuned import TunedReranker
+            from retrieval.models.onnx_models import TunedReranker
 
             return TunedReranker(folder, _threads(settings))
         return ReferenceReranker(settings.reranker, settings.device)
@@ -140,7 +140,7 @@ def _converted(role: str, location: str, settings: RetrievalSettings) -> Path | 
 
 def _export(role: str, location: str, folder: Path) -> str | None:
     """Return why the conversion failed, if it did."""
-    from retrieval.models.tuned import MODEL_UNAVAILABLE
+    from retrieval.models.onnx_models import MODEL_UNAVAILABLE
 
     log.info("Fetching and preparing %s. This happens once.", location)
     scratch = Path(f"{folder}.partial")

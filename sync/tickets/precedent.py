@@ -7,9 +7,9 @@ from textwrap import shorten
 
 from retrieval.redaction import Redactor
 from sync.source import Reply, Ticket
-from sync.tickets.courtesies import Message, message_of
-from sync.tickets.echoes import without_echoes
+from sync.tickets.customer_quotes import without_echoes
 from sync.tickets.mail import bare_subject, is_auto_reply, opening_text, reply_text
+from sync.tickets.signatures import Message, message_of
 from sync.tickets.solution import solution_of
 
 _TITLE_LENGTH = 80

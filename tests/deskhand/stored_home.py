@@ -13,11 +13,11 @@ from pathlib import Path
 from bot.answers import Question
 from bot.insights.gaps import dismiss_gap
 from deskhand.application import Application
-from deskhand.commands.demo import SAMPLE
+from deskhand.cli.demo import SAMPLE
+from deskhand.runtime.web import sign_in_link
+from deskhand.runtime.workflow import Support
 from deskhand.schema import revisions
 from deskhand.settings import Settings
-from deskhand.support import Support
-from deskhand.web import sign_in_link
 from sync.erasure import Erasure
 from sync.spec import describe
 from tests.adapters.web.week import busy_week

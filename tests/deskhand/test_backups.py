@@ -9,7 +9,7 @@ from bot.answers import Question
 from bot.insights.figures import figures_for
 from bot.staff.tables import FlagRow
 from deskhand.cli import app as cli
-from tests.bot.chat.fixtures import EXPORT, EXPORT_URL
+from tests.bot.fixtures import EXPORT, EXPORT_URL
 
 
 def run(*arguments):

@@ -16,9 +16,9 @@ import deskhand
 from adapters.web.metrics import Metrics
 from deskhand.application import Application
 from deskhand.cli import app as cli
+from deskhand.runtime.web import web_app
+from deskhand.runtime.workflow import Support
 from deskhand.settings import Settings, variable
-from deskhand.support import Support
-from deskhand.web import web_app
 
 PINNED = Path(__file__).with_name("interface.txt")
 

@@ -10,15 +10,15 @@ from typer.testing import CliRunner
 from bot.answers import Question
 from bot.chat import Message, Place, Post
 from bot.insights.figures import Result, figures_for
-from bot.stored import from_column
-from bot.tables import AnswerRow, DeliveryRow, MessageRow
+from bot.store.json_columns import from_column
+from bot.store.tables import AnswerRow, DeliveryRow, MessageRow
 from deskhand.cli import app as cli
+from deskhand.runtime.workflow import Support
 from deskhand.schema import migrate, revisions
-from deskhand.support import Support
 from storage.database import Database
 from sync.erasure import Erasure
 from tests.adapters.web.served import served, text_of
-from tests.bot.chat.fixtures import EXPORT, EXPORT_URL
+from tests.bot.fixtures import EXPORT, EXPORT_URL
 from tests.deskhand import stored_home
 
 

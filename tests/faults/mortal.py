@@ -30,12 +30,12 @@ _NURSERY.set_forkserver_preload(
     [
         __name__,
         "deskhand.cli",
-        "deskhand.service",
+        "deskhand.runtime.service",
         "adapters.slack.chat",
         "adapters.discord.chat",
         "retrieval.indexes.elastic",
         "retrieval.indexes.embedded",
-        "retrieval.models.tuned",
+        "retrieval.models.onnx_models",
         "psycopg",
     ]
 )

@@ -9,7 +9,7 @@ import re
 import numpy as np
 from sqlmodel import col, select
 
-from bot.tables import ConversationRow, DeliveryRow, MessageRow, VoteRow
+from bot.store.tables import ConversationRow, DeliveryRow, MessageRow, VoteRow
 from deskhand.application import Application
 from deskhand.settings import Settings
 from retrieval.documents import Kind, Scope

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from tests.bot.chat.fixtures import REFUND
+from tests.bot.fixtures import REFUND
 from tests.faults.kills import QUICK
 from tests.faults.stage import eventually, staged
 from tests.servers.language_model import LanguageModelServer

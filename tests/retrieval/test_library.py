@@ -4,7 +4,7 @@ import pytest
 
 from retrieval.documents import Audience, Document, Kind, Scope
 from retrieval.library import Change
-from retrieval.shelf import Shelf
+from retrieval.search.passages import Shelf
 
 GUIDE = Document("guide", "Guide", "## Export\n\nChoose Export.\n\n## Import\n\nChoose Import.")
 EDITED = replace(GUIDE, text=GUIDE.text.replace("Choose Import", "Drop the file"))

@@ -5,8 +5,8 @@ import threading
 from sqlmodel import SQLModel
 
 from sync.catalog import Catalog, describe
-from sync.runner import Syncer
 from sync.settings import SyncSettings
+from sync.syncer import Syncer
 
 
 class Harness:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from adapters.web.console.access import Fields, SignedIn
 from adapters.web.pages import go_to
 from bot.insights.gaps import dismiss_gap
-from bot.staff.desk import Desk
+from bot.staff.actions import Desk
 from bot.staff.tables import ActionRow, Verdict
 from storage.database import Database
 

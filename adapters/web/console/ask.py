@@ -7,12 +7,12 @@ from adapters.web.api import Ask
 from adapters.web.console.access import Fields, SignedIn
 from adapters.web.console.evidence import ranking_of
 from adapters.web.pages import go_to, page
-from bot.answer_log import load_answer
 from bot.answers import Answer, Question
 from bot.insights.origins import CONSOLE, is_a_question
 from bot.staff.tables import VerdictRow
-from bot.tables import AnswerRow, ConversationRow, VoteRow
-from bot.votes import cast_vote
+from bot.store.answers import load_answer
+from bot.store.tables import AnswerRow, ConversationRow, VoteRow
+from bot.store.votes import cast_vote
 from retrieval.documents import Audience, DocumentKey, Scope
 from retrieval.library import Library
 from storage.database import Database

@@ -11,9 +11,9 @@ from adapters.web.pages import page
 from bot.insights.clusters import Clusterer
 from bot.insights.figures import start_of
 from bot.insights.gaps import MOST_QUESTIONS, close_gap, gaps_among, questions_of, unanswered_since
-from bot.staff.actions import ActionRefused
+from bot.staff.actions import Desk
 from bot.staff.approvals import LONGEST_ANSWER, LONGEST_QUESTION, Proposal
-from bot.staff.desk import Desk
+from bot.staff.audit import ActionRefused
 from storage.values import storable
 
 MOST_GAPS = 50

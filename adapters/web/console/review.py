@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Path, Request, Response
 
 from adapters.web.console.actions import LARGEST_ID
 from adapters.web.pages import page
-from bot.staff.desk import Desk
+from bot.staff.actions import Desk
 from retrieval.tables import DocumentRow
 
 MOST_ARTICLES = 10

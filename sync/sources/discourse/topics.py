@@ -8,12 +8,12 @@ from typing import Any
 import httpx
 from pydantic import AwareDatetime, BaseModel
 
-from retrieval.cleaning import clean_html
 from retrieval.documents import DocumentKey, digest
+from sync.cleaning import clean_html
 from sync.source import Event, Gone, Recall, Remember, Reply, Skipped, Ticket, Unchanged, Upsert
-from sync.sources.confinement import converted
 from sync.sources.discourse.api import DiscourseApi, Listed
 from sync.sources.records import RECORD, or_skipped, page_of, record_of
+from sync.sources.sandbox import converted
 
 # Editing a post does not show in the list, so each sync also reads the topics longest unread.
 RECHECKED_PER_SYNC = 50

@@ -3,8 +3,8 @@
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote, urlsplit
 
-from retrieval.cleaning import Cleaned
-from retrieval.cleaning.links import absolute_url
+from sync.cleaning import Cleaned
+from sync.cleaning.links import absolute_url
 
 MARKDOWN_SUFFIXES = (".md", ".mdx", ".markdown")
 HTML_SUFFIXES = (".html", ".htm")

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from retrieval.cleaning import Cleaned, clean_markdown, clean_page, clean_text
-from retrieval.cleaning.markdown import opening_title
 from retrieval.documents import Document, DocumentKey
+from sync.cleaning import Cleaned, clean_markdown, clean_page, clean_text
+from sync.cleaning.markdown import opening_title
 from sync.source import Event, Gone, Notice, Upsert
 from sync.sources import limits
-from sync.sources.confinement import confined, converted
 from sync.sources.files import addresses
 from sync.sources.files.addresses import HTML_SUFFIXES, MARKDOWN_SUFFIXES
 from sync.sources.files.decoding import read_text
 from sync.sources.files.includes import FRAGMENT_FOLDERS, with_includes
 from sync.sources.files.shortcuts import Shortcuts
 from sync.sources.files.walking import File
+from sync.sources.sandbox import confined, converted
 
 _BINARY = (".pdf", ".docx")
 PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, *HTML_SUFFIXES, ".txt", *_BINARY)

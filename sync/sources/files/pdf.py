@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
-from retrieval.cleaning import Cleaned, clean_text
-from retrieval.cleaning.escaping import escape_inline
+from retrieval.escaping import escape_inline
+from sync.cleaning import Cleaned, clean_text
 from sync.sources.limits import MB, PAGE_BYTES, PDF_PAGES, PDF_STREAM_BYTES, Unreadable
 
 _STREAM_START = re.compile(rb"(?<!end)stream\r?\n")

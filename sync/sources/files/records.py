@@ -9,13 +9,12 @@ from itertools import chain, islice
 from textwrap import shorten
 
 from retrieval.chunking import plain_text
-from retrieval.cleaning import clean_body
-from retrieval.cleaning.links import absolute_url
-from retrieval.cleaning.markdown import opening_title
 from retrieval.documents import Document, DocumentKey, Kind, digest
 from storage.values import storable
+from sync.cleaning import clean_body
+from sync.cleaning.links import absolute_url
+from sync.cleaning.markdown import opening_title
 from sync.source import Event, Gone, Notice, Reply, Skipped, Ticket, Upsert
-from sync.sources.confinement import converted
 from sync.sources.files import statuses
 from sync.sources.files.addresses import below
 from sync.sources.files.columns import Columns, Layout, NoRecords
@@ -26,6 +25,7 @@ from sync.sources.files.tables import Broken, Record, Table
 from sync.sources.files.values import id_of, moment_of, text_of, title_of
 from sync.sources.files.walking import File
 from sync.sources.limits import TABLE_BYTES, Unreadable, check_size
+from sync.sources.sandbox import converted
 
 RECORD_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")
 _SAMPLED_RECORDS = 100

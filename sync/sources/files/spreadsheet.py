@@ -15,7 +15,6 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHARED_STRINGS
 
-from sync.sources.confinement import confined
 from sync.sources.files.columns import Columns
 from sync.sources.files.tables import Row, Table, under_header
 from sync.sources.limits import (
@@ -25,6 +24,7 @@ from sync.sources.limits import (
     Unreadable,
     check_archive,
 )
+from sync.sources.sandbox import confined
 
 _PRIVATE_SHEET = re.compile(r"\b(?:private|internal|drafts?|archived?)\b", re.IGNORECASE)
 _DAMAGED = "damaged, or not an Excel workbook. Save it again."

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
 
-from retrieval.cleaning.cleaned import iso_moment
+from sync.cleaning.cleaned import iso_moment
 from sync.sources.files.decoding import BAD_BYTES, has_bad_bytes
 from sync.sources.limits import RECORD_CHARACTERS, Unreadable
 

@@ -8,7 +8,7 @@ from typing import IO
 import mammoth  # type: ignore[import-untyped]
 from lxml import etree
 
-from retrieval.cleaning import clean_html
+from sync.cleaning import clean_html
 from sync.sources.limits import DOCX_XML_BYTES, Unreadable, check_archive
 
 _STYLES = "p[style-name='Title'] => h1:fresh"

@@ -9,13 +9,13 @@ from urllib.parse import quote
 import httpx
 from pydantic import BaseModel
 
-from retrieval.cleaning import clean_html
 from retrieval.documents import DocumentKey
 from storage.values import now
+from sync.cleaning import clean_html
 from sync.source import Checkpoint, Event, Gone, Reply, Skipped, SourceFailed, Ticket, Upsert
-from sync.sources.confinement import converted
 from sync.sources.intercom.api import IF_REFUSED, IntercomApi, Pages
 from sync.sources.records import RECORD, or_skipped, page_of, record_of
+from sync.sources.sandbox import converted
 
 PAGE_SIZE = 150
 # Search lags behind updates and clocks differ, so the latest minutes are read again next time.

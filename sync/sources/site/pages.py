@@ -8,8 +8,8 @@ import lxml.html
 from charset_normalizer import from_bytes
 from lxml.etree import ParserError
 
-from retrieval.cleaning import clean_page
-from sync.sources.confinement import converted
+from sync.cleaning import clean_page
+from sync.sources.sandbox import converted
 from sync.sources.site.addresses import absolute
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import httpx
 from pydantic import AwareDatetime, BaseModel
 
-from retrieval.cleaning import clean_html
 from retrieval.documents import Audience, Document, DocumentKey
+from sync.cleaning import clean_html
 from sync.source import Event, Gone, Notice, Skipped, Upsert
-from sync.sources.confinement import converted
 from sync.sources.records import RECORD, REFUSED, or_skipped, page_of, record_of
+from sync.sources.sandbox import converted
 from sync.sources.zendesk.api import ZendeskApi
 
 _LOCALES = "/api/v2/help_center/locales.json"

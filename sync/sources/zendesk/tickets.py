@@ -7,11 +7,11 @@ from typing import Any
 import httpx
 from pydantic import AwareDatetime, BaseModel
 
-from retrieval.cleaning import clean_html
 from retrieval.documents import DocumentKey
+from sync.cleaning import clean_html
 from sync.source import Checkpoint, Event, Gone, Reply, Skipped, SourceFailed, Ticket, Upsert
-from sync.sources.confinement import converted
 from sync.sources.records import RECORD, or_skipped, page_of, record_of
+from sync.sources.sandbox import converted
 from sync.sources.zendesk.api import ZendeskApi
 
 _EXPORT = "/api/v2/incremental/tickets/cursor.json"

@@ -9,8 +9,8 @@ from anyio.from_thread import start_blocking_portal
 from bs4 import BeautifulSoup
 
 from deskhand.application import Application
-from deskhand.service import Service
-from deskhand.web import sign_in_link
+from deskhand.runtime.service import Service
+from deskhand.runtime.web import sign_in_link
 
 
 @dataclass(frozen=True)

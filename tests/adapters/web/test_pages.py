@@ -4,8 +4,8 @@ from datetime import timedelta
 from sqlmodel import select
 
 from bot.answers import Question
-from bot.forgetting.expiry import expire
-from bot.tables import AnswerRow
+from bot.privacy.expiry import expire
+from bot.store.tables import AnswerRow
 from sync.spec import describe
 from tests.adapters.web.served import page_of, path_of, text_of
 from tests.adapters.web.week import busy_week

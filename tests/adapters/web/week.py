@@ -6,12 +6,12 @@ from sqlmodel import select
 
 from bot.answers import Question
 from bot.chat import Place, Post
-from bot.deliveries import enqueue
 from bot.staff.drafts import hold_back
 from bot.staff.recall_watch import raise_recalls
 from bot.staff.tables import Verdict
-from bot.tables import DeliveryRow, DeliveryState
-from deskhand.support import Support
+from bot.store.deliveries import enqueue
+from bot.store.tables import DeliveryRow, DeliveryState
+from deskhand.runtime.workflow import Support
 from tests.bot.insights.history import CUSTOMER, hand_over, in_chat
 
 

@@ -3,13 +3,13 @@
 import secrets
 from datetime import timedelta
 
-from bot.answer_log import record_answer
 from bot.answers import Answer, Outcome, Question
 from bot.chat import Message, Person
 from bot.staff.tables import HandoverRow
-from bot.stored import to_column
-from bot.tables import AnswerRow, ConversationRow, MessageRow
-from bot.votes import cast_vote
+from bot.store.answers import record_answer
+from bot.store.json_columns import to_column
+from bot.store.tables import AnswerRow, ConversationRow, MessageRow
+from bot.store.votes import cast_vote
 from retrieval.documents import Audience, Scope
 from storage.values import now
 

@@ -3,7 +3,7 @@
 import httpx
 
 from bot.staff.tables import ActionRow
-from tests.bot.chat.fixtures import EXPORT, EXPORT_URL, cites
+from tests.bot.fixtures import EXPORT, EXPORT_URL, cites
 
 
 async def test_outdated_suspends_at_once_and_undo_restores(platform, bot):

@@ -8,9 +8,9 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from bot.staff.tables import HandoverRow
-from bot.tables import MessageRow
+from bot.store.tables import MessageRow
 from storage.values import now
-from tests.bot.chat.fixtures import EXPORT, EXPORT_URL, UNKNOWN, cites
+from tests.bot.fixtures import EXPORT, EXPORT_URL, UNKNOWN, cites
 
 
 async def test_customer_is_told_once_and_only_after_the_card(platform, bot):

@@ -1,7 +1,7 @@
 """An agent's week, as both platforms show it."""
 
 from storage.values import now
-from tests.bot.chat.fixtures import REFUND
+from tests.bot.fixtures import REFUND
 
 QUESTION = "Can I export my invoices straight to Ledgerly?"
 REPLY = (

@@ -7,7 +7,7 @@ from importlib.resources import files
 from bench.redaction import examples
 from retrieval.documents import digest
 from retrieval.redaction import Redactor
-from sync.preparing import TICKET_RULES_VERSION, Prepared, prepare
+from sync.pipeline.preparing import TICKET_RULES_VERSION, Prepared, prepare
 from sync.source import Reply, Ticket
 
 OUTPUT_OF = {"c185bb1f4e0bc21531bf9abb": "46d1106cf81cb4414d3758ea"}

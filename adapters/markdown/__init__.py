@@ -1,0 +1,1 @@
+"""Markdown in each platform's dialect, in parts that fit one message."""

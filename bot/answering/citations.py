@@ -1,0 +1,51 @@
+"""Turns a found document into a numbered source with its quote."""
+
+from datetime import datetime
+from urllib.parse import quote, urldefrag
+
+from bot.answering.excerpts import Excerpt
+from bot.answering.precedence import date_of
+from bot.answers import Citation
+from bot.phrases import Phrases
+from bot.verified import APPROVED_SOURCE
+from retrieval.documents import Audience, Kind
+from retrieval.search.passages import StoredDocument
+
+
+def cite(
+    number: int,
+    document: StoredDocument,
+    excerpt: Excerpt,
+    audience: Audience,
+    phrases: Phrases,
+    dated: bool,
+    verified_on: datetime | None,
+) -> Citation:
+    title, url, notes = document.title, document.url, []
+    if document.kind is Kind.TICKET and audience is Audience.PUBLIC:
+        # The subject is another customer's words, and the link leads into the helpdesk.
+        title, url = phrases("past_case"), None
+    elif document.kind is Kind.TICKET:
+        notes.append(phrases("ticket", id=document.id))
+    elif document.source == APPROVED_SOURCE:
+        notes.append(phrases("from_the_team"))
+    if dated:
+        notes.append(phrases("updated", date=f"{date_of(document):%Y-%m-%d}"))
+    if verified_on:
+        notes.append(phrases("verified", date=f"{verified_on:%Y-%m-%d}"))
+    if url and excerpt.anchor and not urldefrag(url).fragment:
+        url = f"{url}#{quote(excerpt.anchor)}"
+    return Citation(
+        number=number,
+        id=document.id,
+        source=document.source,
+        locale=document.locale,
+        kind=document.kind,
+        version=document.version,
+        title=title,
+        section=excerpt.heading,
+        url=url,
+        quote=excerpt.text,
+        updated_at=document.updated_at,
+        note=", ".join(notes),
+    )

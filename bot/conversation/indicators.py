@@ -1,0 +1,96 @@
+"""Shows that the bot is on it. Signs are a courtesy: no reply ever waits for one."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Coroutine, Mapping, Sequence
+
+from sqlmodel import col, select, update
+
+from bot.answering.small_talk import small_talk_in
+from bot.chat import Chat, Message
+from bot.conversation.policy import Etiquette, Speak
+from bot.staff.pause import is_paused
+from bot.store.conversations import is_silenced, words_of
+from bot.store.json_columns import from_column
+from bot.store.tables import ConversationRow, MessageRow
+from storage.database import Database
+
+log = logging.getLogger(__name__)
+
+# Slack lets a bot take off 20 reactions a minute, and a sign that stayed would mislead.
+MOST_IN_A_MINUTE = 15
+
+
+class WorkingSigns:
+    def __init__(self, database: Database, chats: Mapping[str, Chat], etiquette: Etiquette) -> None:
+        self._database = database
+        self._chats = chats
+        self._etiquette = etiquette
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._shown_at = {name: deque[float](maxlen=MOST_IN_A_MINUTE) for name in chats}
+
+    def show(self, row: MessageRow) -> None:
+        if not row.turned_away and self._has_allowance(row.platform):
+            self._in_background(self._show(row))
+
+    def clear(self, row_ids: Sequence[int]) -> None:
+        self._in_background(self._clear(row_ids))
+
+    async def finish(self) -> None:
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=3)
+
+    async def _show(self, row: MessageRow) -> None:
+        chat, message = self._chats[row.platform], from_column(Message, row.content)
+        if small_talk_in(words_of(message)) is not None or self._etiquette.is_shadowed(message):
+            return
+        if await asyncio.to_thread(self._is_muted, row):
+            return
+        in_thread = message.thread is not None
+        if await self._etiquette.for_burst(chat, [message], in_thread) is not Speak.ALWAYS:
+            return
+        if not self._has_allowance(row.platform):
+            return
+        self._shown_at[row.platform].append(time.monotonic())
+        await chat.show_working(message, True)
+        if not await asyncio.to_thread(self._note_shown, row.id):
+            await chat.show_working(message, False)  # the reply was quicker
+
+    async def _clear(self, row_ids: Sequence[int]) -> None:
+        for message in await asyncio.to_thread(self._showing, row_ids):
+            await self._chats[message.platform].show_working(message, False)
+
+    def _has_allowance(self, platform: str) -> bool:
+        shown_at = self._shown_at[platform]
+        return len(shown_at) < MOST_IN_A_MINUTE or time.monotonic() - shown_at[0] > 60
+
+    def _is_muted(self, row: MessageRow) -> bool:
+        with self._database.reading() as session:
+            conversation = session.get_one(ConversationRow, row.conversation_id)
+            return is_paused(session) or is_silenced(session, conversation)
+
+    def _note_shown(self, row_id: int) -> bool:
+        still_waiting = update(MessageRow).where(
+            col(MessageRow.id) == row_id, col(MessageRow.waiting)
+        )
+        with self._database.writing() as session:
+            return session.exec(still_waiting.values(shown_working=True)).rowcount == 1
+
+    def _showing(self, row_ids: Sequence[int]) -> list[Message]:
+        statement = select(MessageRow).where(
+            col(MessageRow.id).in_(row_ids), MessageRow.shown_working
+        )
+        with self._database.reading() as session:
+            return [from_column(Message, row.content) for row in session.exec(statement)]
+
+    def _in_background(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._done)
+
+    def _done(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.warning("A working sign was not updated: %s", error)

@@ -1,0 +1,69 @@
+"""Anthropic's Messages API."""
+
+import anthropic
+from anthropic.types import Message
+
+from bot.llm.provider import (
+    Completion,
+    Prompt,
+    not_a_completion,
+    too_slow,
+    turned_down,
+    unreachable,
+)
+from bot.llm.settings import WritingSettings
+from bot.llm.transport import http_client
+
+API_VERSION = "2023-06-01"
+
+
+class AnthropicProvider:
+    def __init__(self, settings: WritingSettings) -> None:
+        self._settings = settings
+        headers = {"x-api-key": settings.llm_key, "anthropic-version": API_VERSION}
+        self._client = anthropic.Anthropic(
+            api_key=settings.llm_key,
+            base_url=settings.llm_base_url.removesuffix("/v1"),  # the SDK adds it
+            max_retries=0,
+            open_telemetry=False,
+            http_client=http_client(settings, headers),
+        )
+
+    def complete(self, prompt: Prompt, seconds: float) -> Completion:
+        try:
+            return _completion(self._create(prompt, seconds))
+        except anthropic.APITimeoutError as error:
+            raise too_slow() from error
+        except anthropic.APIConnectionError as error:
+            raise unreachable(self._settings.llm_base_url) from error
+        except anthropic.APIStatusError as error:
+            key = self._settings.llm_key
+            raise turned_down(error.status_code, error.response.headers, error.body, key) from None
+        except (anthropic.AnthropicError, AttributeError, TypeError, ValueError) as error:
+            # The SDK does not validate what a server sends with status 200.
+            raise not_a_completion(self._settings.llm_base_url) from error
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _create(self, prompt: Prompt, seconds: float) -> Message:
+        temperature = self._settings.llm_temperature
+        return self._client.messages.create(
+            model=self._settings.llm_model,
+            max_tokens=self._settings.llm_reply_tokens,
+            system=prompt.system,
+            messages=[{"role": "user", "content": prompt.user}],
+            timeout=seconds,
+            extra_body={} if temperature is None else {"temperature": temperature},
+        )
+
+
+def _completion(message: Message) -> Completion:
+    usage = message.usage
+    return Completion(
+        "".join(block.text for block in message.content if block.type == "text").strip(),
+        usage.input_tokens if usage else None,
+        usage.output_tokens if usage else None,
+        cut_off=message.stop_reason in ("max_tokens", "model_context_window_exceeded"),
+        refused=message.stop_reason == "refusal",
+    )

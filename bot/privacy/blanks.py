@@ -1,0 +1,41 @@
+"""Takes the words out of rows that have to stay."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.chat import Message, Person, Post
+from bot.store.json_columns import from_column, to_column
+from bot.store.tables import DeliveryRow, DeliveryState, MessageRow
+
+EXPIRED = "(expired)"
+ERASED = "(erased)"
+
+
+def blank_message(row: MessageRow, author: str) -> None:
+    """The row's key stays, or the message would be answered again when it is next seen."""
+    message = from_column(Message, row.content)
+    blank = replace(message, author=Person(author), text="", title="", reply_token="", link=None)
+    row.content, row.author, row.waiting = to_column(blank), author, False
+
+
+def blank_title(row: DeliveryRow) -> None:
+    row.place = row.place | {"title": "", "reply_token": ""}
+
+
+def blank_post(row: DeliveryRow, instead: str) -> None:
+    row.part = to_column(Post(instead))
+    if row.due_at:
+        row.state, row.due_at = DeliveryState.CANCELLED.value, None
+
+
+def drop_lines(parts: Iterable[DeliveryRow], starting_with: str) -> None:
+    """Remove one entry from a card's list, whatever markup and escapes it was given."""
+    start = _letters(starting_with)
+    for row in parts:
+        lines = row.part["text"].split("\n")
+        kept = [line for line in lines if not _letters(line).startswith(start)]
+        row.part = row.part | {"text": "\n".join(kept)}
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))

@@ -1,0 +1,133 @@
+"""A message that is deleted in chat is deleted here, with every copy of its words."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from sqlmodel import Session, col, select
+
+from bot.chat import Deletion, Message
+from bot.conversation.inbox import deletion_mark, waiting_messages
+from bot.markdown import gist
+from bot.privacy.blanks import ERASED, drop_lines
+from bot.staff.handover.cards import card_tag
+from bot.staff.recalls import LISTED_CHARACTERS
+from bot.staff.tables import DraftRow, HandoverRow, QuoteCheckRow, WebhookRow
+from bot.store.conversations import channel_lock, same_exchange, words_of
+from bot.store.deliveries import cancel_unsent_answers, parts_tagged, repaint
+from bot.store.json_columns import from_column
+from bot.store.tables import AnswerRow, ConversationRow, DeliveryRow, MessageRow
+from storage.database import Database
+
+# A card quotes the customer on one line, before anything else that it quotes.
+_QUOTE = re.compile(r"^> .*", re.MULTILINE)
+
+
+def forget_deleted(database: Database, deletion: Deletion) -> None:
+    with database.writing(channel_lock(deletion.platform, deletion.channel)) as session:
+        for message_id in deletion.message_ids:
+            # The message itself may still be on its way, or be delivered again.
+            mark = deletion_mark(deletion.platform, deletion.channel, message_id)
+            database.insert_new(session, mark)
+        for row in _stored(session, deletion):
+            _forget(session, row)
+        for conversation in _started_by(session, deletion):
+            _forget_unstored_opener(session, conversation)
+
+
+def _stored(session: Session, deletion: Deletion) -> list[MessageRow]:
+    here = select(MessageRow).filter_by(platform=deletion.platform, channel=deletion.channel)
+    rows = list(session.exec(here.where(col(MessageRow.message_id).in_(deletion.message_ids))))
+    if deletion.thread:
+        inside = here.join(ConversationRow).where(ConversationRow.thread == deletion.thread)
+        rows += [r for r in session.exec(inside) if r.content.get("thread") and r not in rows]
+    return rows
+
+
+def _started_by(session: Session, deletion: Deletion) -> Sequence[ConversationRow]:
+    statement = select(ConversationRow).filter_by(
+        platform=deletion.platform, channel=deletion.channel
+    )
+    started = col(ConversationRow.thread).in_(deletion.message_ids)
+    return session.exec(statement.where(started)).all()
+
+
+def _forget(session: Session, row: MessageRow) -> None:
+    conversation = session.get_one(ConversationRow, row.conversation_id)
+    words = words_of(from_column(Message, row.content))
+    copies = session.exec(select(DeliveryRow).where(DeliveryRow.repeats == row.id)).all()
+    _reword(session, copies, lambda _: ERASED)
+    session.delete(row)
+    session.flush()
+    if not waiting_messages(session, conversation.id):
+        conversation.due_at = None
+    if row.answer_id and not _asked_in(session, row.answer_id, conversation):
+        cancel_unsent_answers(session, col(AnswerRow.id) == row.answer_id)
+    if words and not row.from_staff:
+        _remove_words(session, conversation, words, row.answer_id)
+
+
+def _forget_unstored_opener(session: Session, conversation: ConversationRow) -> None:
+    """A bare mention under a question asks that question, which then is only in the answer."""
+    answers = select(AnswerRow).where(AnswerRow.conversation_id == conversation.id)
+    for answer in session.exec(answers.where(AnswerRow.question != ERASED)).all():
+        if not any(_asked_in(session, answer.id, conversation)):
+            _remove_words(session, conversation, answer.question, answer.id)
+        answer.trace = {}
+
+
+def _asked_in(session: Session, answer_id: str, conversation: ConversationRow) -> list[str]:
+    statement = select(MessageRow).filter_by(conversation_id=conversation.id, answer_id=answer_id)
+    rows = session.exec(statement.order_by(col(MessageRow.id)))
+    return [words_of(from_column(Message, row.content)) for row in rows]
+
+
+def _remove_words(
+    session: Session, conversation: ConversationRow, words: str, answer_id: str | None
+) -> None:
+    related = same_exchange(conversation) | (col(ConversationRow.continues) == conversation.id)
+    threads = session.exec(select(ConversationRow).where(related)).all()
+    ids = [thread.id for thread in threads]
+    for answer in session.exec(select(AnswerRow).where(col(AnswerRow.conversation_id).in_(ids))):
+        answer.trace = {}  # a follow-up was searched together with what came before it
+    handovers = session.exec(select(HandoverRow).where(col(HandoverRow.conversation_id).in_(ids)))
+    for handover in handovers.all():
+        if words in handover.question or (answer_id and handover.answer_id == answer_id):
+            _forget_question_of(session, handover)
+    if asked := session.get(AnswerRow, answer_id or ""):
+        _change_question(session, asked, "\n".join(_asked_in(session, asked.id, conversation)))
+    place = f"{conversation.platform}:{conversation.channel}:"
+    queues = [place + thread.thread for thread in threads] + [place] * conversation.direct
+    for delivery in session.exec(select(DeliveryRow).where(col(DeliveryRow.queue).in_(queues))):
+        if not delivery.place["reply_token"]:
+            delivery.place = delivery.place | {"title": ""}
+
+
+def _change_question(session: Session, answer: AnswerRow, question: str) -> None:
+    listed_as = f"{answer.created_at:%Y-%m-%d} {gist(answer.question, LISTED_CHARACTERS)}"
+    answer.question = question.strip() or ERASED
+    recalls = select(QuoteCheckRow.recall_id).where(QuoteCheckRow.answer_id == answer.id)
+    for recall_id in set(session.exec(recalls)):
+        card = parts_tagged(session, f"recall:{recall_id}")
+        drop_lines(card, starting_with=listed_as)
+        repaint(session, card)
+    if draft := session.get(DraftRow, answer.id):
+        draft.place = draft.place | {"title": ""}
+        _unquote(session, f"draft:{answer.id}")
+
+
+def _forget_question_of(session: Session, handover: HandoverRow) -> None:
+    handover.question = ERASED
+    if webhook := session.get(WebhookRow, handover.id):
+        webhook.body = webhook.body | {"question": ERASED}
+    _unquote(session, card_tag(handover.id))
+
+
+def _unquote(session: Session, tag: str) -> None:
+    cards = [part for part in parts_tagged(session, tag) if part.follows is None]
+    _reword(session, cards, lambda text: _QUOTE.sub(f"> {ERASED}", text, count=1))
+
+
+def _reword(session: Session, parts: Sequence[DeliveryRow], change: Callable[[str], str]) -> None:
+    for part in parts:
+        part.part = part.part | {"text": change(part.part["text"])}
+    repaint(session, parts)

@@ -1,0 +1,1 @@
+"""Fetching a person: the card, the webhook, reminders, and relaying a direct message."""

@@ -1,0 +1,1 @@
+"""The tables of conversations and answers, and the queries that several subjects share."""

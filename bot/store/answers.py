@@ -1,0 +1,102 @@
+"""Keeps each answer with its citations and its trace."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from sqlalchemy import Text, cast
+from sqlmodel import Session, col, select, update
+
+from bot.answers import Answer, Citation, Outcome, Question
+from bot.store.tables import AnswerRow, CitationRow, VoteRow
+from retrieval.documents import Audience, Kind, Scope
+from storage.database import Database, in_chunks
+from storage.errors import DeskhandError
+
+
+@dataclass(frozen=True)
+class LoggedAnswer:
+    answer: Answer
+    origin: str
+    created_at: datetime
+    shown: bool
+    votes_up: int
+    votes_down: int
+
+
+def record_answer(
+    session: Session,
+    answer: Answer,
+    origin: str,
+    conversation_id: int | None = None,
+    shown: bool = True,
+) -> None:
+    session.add(
+        AnswerRow(
+            id=answer.id,
+            conversation_id=conversation_id,
+            origin=origin,
+            audience=answer.question.scope.audience.value,
+            question=answer.question.text,
+            outcome=answer.outcome.value,
+            confidence=answer.confidence,
+            text=answer.text,
+            retrieved=list(answer.retrieved),
+            ms=answer.ms,
+            trace=answer.trace,
+            shown=shown,
+        )
+    )
+    session.flush()
+    for citation in answer.citations:
+        fields = asdict(citation)
+        session.add(CitationRow(answer_id=answer.id, document=fields.pop("id"), **fields))
+
+
+def load_answer(session: Session, answer_id: str) -> LoggedAnswer:
+    row = session.get(AnswerRow, answer_id.strip().lower())
+    if row is None:
+        raise DeskhandError(
+            f"There is no answer '{answer_id}'. Its id is in the small print under the reply, "
+            "and in the output of `deskhand ask`."
+        )
+    answer = Answer(
+        question=Question(row.question, scope=Scope(Audience(row.audience))),
+        outcome=Outcome(row.outcome),
+        text=row.text,
+        confidence=row.confidence,
+        citations=citations_of(session, row.id),
+        retrieved=tuple(row.retrieved),
+        ms=row.ms,
+        trace=row.trace,
+        id=row.id,
+    )
+    votes = session.exec(select(VoteRow.up).where(VoteRow.answer_id == row.id)).all()
+    return LoggedAnswer(
+        answer, row.origin, row.created_at, row.shown, votes.count(True), votes.count(False)
+    )
+
+
+def citations_of(session: Session, answer_id: str) -> tuple[Citation, ...]:
+    statement = select(CitationRow).where(CitationRow.answer_id == answer_id)
+    return tuple(
+        Citation(
+            id=row.document,
+            kind=Kind(row.kind),
+            **row.model_dump(exclude={"answer_id", "document", "kind"}),
+        )
+        for row in session.exec(statement.order_by(col(CitationRow.number)))
+    )
+
+
+def drop_old_traces(database: Database, keep: int) -> None:
+    """Empty the traces of all but the latest answers. The answers and their citations stay."""
+    newest_first = select(AnswerRow.created_at).order_by(col(AnswerRow.created_at).desc())
+    with database.reading() as session:
+        cut = session.exec(newest_first.offset(keep).limit(1)).first()
+        if cut is None:
+            return
+        has_trace = cast(col(AnswerRow.trace), Text) != "{}"
+        old = session.exec(select(AnswerRow.id).where(AnswerRow.created_at <= cut, has_trace)).all()
+    for some in in_chunks(old):
+        with database.writing() as session:
+            session.exec(update(AnswerRow).where(col(AnswerRow.id).in_(some)).values(trace={}))

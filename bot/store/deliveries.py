@@ -1,0 +1,91 @@
+"""Queues posts and edits in the caller's transaction. Whichever process has the chat sends them."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
+
+from bot.chat import Button, Place, Post
+from bot.store.json_columns import from_column, to_column
+from bot.store.tables import AnswerRow, DeliveryKind, DeliveryRow, DeliveryState
+
+
+def enqueue(
+    session: Session,
+    platform: str,
+    place: Place,
+    post: Post,
+    answer_id: str | None = None,
+    tag: str | None = None,
+    repeats: int | None = None,
+) -> None:
+    session.add(delivery_row(platform, place, post, answer_id=answer_id, tag=tag, repeats=repeats))
+
+
+def delivery_row(platform: str, place: Place, post: Post, **columns: Any) -> DeliveryRow:
+    return DeliveryRow(
+        key=secrets.token_hex(10),
+        platform=platform,
+        queue=f"{platform}:{place.channel}:{place.thread or ''}",
+        place=to_column(place),
+        part=to_column(post),
+        **columns,
+    )
+
+
+def parts_tagged(session: Session, tag: str) -> list[DeliveryRow]:
+    statement = select(DeliveryRow).where(DeliveryRow.tag == tag).order_by(col(DeliveryRow.id))
+    return list(session.exec(statement))
+
+
+def parts_of_answer(session: Session, answer_id: str) -> list[DeliveryRow]:
+    statement = select(DeliveryRow).where(DeliveryRow.answer_id == answer_id)
+    return list(session.exec(statement.order_by(col(DeliveryRow.id))))
+
+
+def cancel_unsent_answers(session: Session, which: ColumnElement[bool]) -> None:
+    """`which` is a condition on answers. One that has begun to arrive is posted to its end."""
+    unsent = select(AnswerRow, DeliveryRow).where(
+        which,
+        DeliveryRow.answer_id == AnswerRow.id,
+        col(DeliveryRow.follows).is_(None),
+        col(DeliveryRow.due_at).is_not(None),
+    )
+    for answer, first in session.exec(unsent.with_for_update()).all():
+        if first.place["reply_token"]:
+            continue  # a command must not hang unanswered
+        answer.shown = first.tries > 0  # a try may have arrived unconfirmed
+        for part in parts_of_answer(session, answer.id):
+            part.state, part.due_at = DeliveryState.CANCELLED.value, None
+
+
+def repaint(session: Session, parts: Sequence[DeliveryRow]) -> None:
+    """Make the posts show their rows' text again, under the status that they had."""
+    for part in parts:
+        place = from_column(Place, part.place)
+        statuses = select(DeliveryRow).filter_by(
+            queue=part.queue, edits=part.follows or part.id, kind=DeliveryKind.STATUS.value
+        )
+        status = session.exec(statuses.order_by(col(DeliveryRow.id).desc())).first()
+        banner = DeliveryKind.BANNER.value
+        session.add(delivery_row(part.platform, place, Post(""), kind=banner, edits=part.id))
+        if status and part.follows is None:
+            _edit(session, [part], DeliveryKind.STATUS, from_column(Post, status.part))
+
+
+def set_banner(session: Session, parts: list[DeliveryRow], text: str) -> None:
+    """Show `text` above each post, in place of any earlier banner. Empty text removes it."""
+    _edit(session, parts, DeliveryKind.BANNER, Post(text))
+
+
+def set_status(session: Session, tag: str, footnote: str, buttons: tuple[Button, ...]) -> None:
+    status = Post("", footnote=footnote, buttons=buttons)
+    _edit(session, parts_tagged(session, tag), DeliveryKind.STATUS, status)
+
+
+def _edit(session: Session, parts: list[DeliveryRow], kind: DeliveryKind, change: Post) -> None:
+    for first in (part for part in parts if part.follows is None):
+        place = from_column(Place, first.place)
+        session.add(delivery_row(first.platform, place, change, kind=kind.value, edits=first.id))

@@ -1,0 +1,1 @@
+"""What `deskhand run` keeps going."""

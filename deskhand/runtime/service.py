@@ -1,0 +1,154 @@
+"""Everything that `deskhand run` keeps going, and the order in which it starts and stops."""
+
+import asyncio
+import contextlib
+import logging
+import signal
+from collections.abc import AsyncIterator, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from functools import partial
+
+from adapters.web.metrics import Metrics
+from adapters.web.server import WebServer
+from bot.chat import Listener
+from bot.conversation.catch_up import CatchUp
+from bot.privacy.expiry import expire
+from bot.worker import Pump
+from deskhand.application import Application
+from deskhand.checks import check_channels
+from deskhand.platforms import configured_chats
+from deskhand.runtime.periodic import Chore
+from deskhand.runtime.web import sign_in_link, web_app
+from deskhand.runtime.workflow import Support
+from storage.errors import DeskhandError
+from sync.schedule import Schedule
+
+log = logging.getLogger(__name__)
+
+# How long the work in hand may take after a signal. What is left is in the database.
+GRACE_SECONDS = 20
+CATCH_UP_WAIT_SECONDS = 15
+
+
+class Service:
+    def __init__(self, app: Application) -> None:
+        self._app = app
+        self._chats = configured_chats(app.settings)
+        self._models_loaded = False
+        self._problems: dict[str, str | None] = {}
+        self._support = Support(app, self._chats)
+        self._metrics = Metrics(self._support.inbox.depth, app.catalog)
+
+    async def run_until_signalled(self) -> None:
+        async def serve() -> None:
+            async with self.running():
+                await asyncio.Future()
+
+        loop, serving = asyncio.get_running_loop(), asyncio.create_task(serve())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(serving.cancel))
+        with contextlib.suppress(asyncio.CancelledError):
+            await serving
+        log.info("Stopped.")
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[str]:
+        """Yields the web server's address. Parts stop in the reverse order of their start."""
+        app, support = self._app, self._support
+        # The default pool has six threads on two cores, too few to keep acknowledging events.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
+        async with contextlib.AsyncExitStack() as started:
+            web = WebServer(app.settings)
+            started.push_async_callback(web.stop)
+            web.start(web_app(app, support, self._check_parts, self._metrics))
+            reception = support.reception(partial(sign_in_link, app, served_at=web.url))
+            for chat in self._chats.values():
+                started.push_async_callback(chat.stop)
+                await chat.start(reception)
+            catch_ups = list(support.catch_ups.values())
+            await started.enter_async_context(_catching_up(catch_ups, reception))
+            await asyncio.to_thread(self._prepare)
+            # An agent may have replied meanwhile to a question that is still in the queue.
+            with contextlib.suppress(TimeoutError):
+                tried = asyncio.gather(*(catch_up.tried.wait() for catch_up in catch_ups))
+                await asyncio.wait_for(tried, CATCH_UP_WAIT_SECONDS)
+            started.push_async_callback(support.signs.finish)
+            for chore in [*self._chores(), *support.chores()]:
+                chore.start()
+                started.callback(chore.stop)
+            schedule = Schedule(app.catalog, app.syncer, app.settings)
+            schedule.start()
+            started.push_async_callback(asyncio.to_thread, schedule.stop)
+            for pumps in support.pumps(on_answer=self._metrics.count):
+                await started.enter_async_context(_pumping(pumps))
+            chats = " and ".join(self._chats) or "no chat (no token is set)"
+            log.info("Ready: answering on %s, serving %s", chats, web.url)
+            yield web.url
+
+    def _prepare(self) -> None:
+        self._app.load_models()
+        self._models_loaded = True
+        try:
+            check_channels(self._app)
+            # Another model's index can serve by keywords while the new one is being built.
+            if self._app.index.state() is None:
+                self._app.indexer.catch_up(wait=False)
+        except DeskhandError as error:
+            log.error("%s", error)
+
+    def _chores(self) -> list[Chore]:
+        indexer, database = self._app.indexer, self._app.database
+        kept_for = timedelta(days=self._app.settings.retention_days)
+        return [
+            Chore("Updating the index", lambda: indexer.catch_up(wait=False), every_seconds=0.5),
+            Chore("Pruning the change log", indexer.prune_log, every_seconds=3600),
+            Chore("Expiring conversations", partial(expire, database, kept_for), 3600),
+        ]
+
+    def _check_parts(self) -> dict[str, str | None]:
+        failures = (catch_up.write_failure for catch_up in self._support.catch_ups.values())
+        unwritable = next(filter(None, failures), None)
+        problems = {
+            "models": None if self._models_loaded else "They are still loading.",
+            "database": _failure_of(self._app.database.check) or unwritable,
+            "index": self._app.indexer.problem(),
+        }
+        for name, chat in self._chats.items():
+            problems[name] = None if chat.connected else "It is not connected."
+        for part, problem in problems.items():
+            if problem and problem != self._problems.get(part) and self._models_loaded:
+                log.warning("Not ready (%s): %s", part, problem)
+        self._problems = problems
+        return problems
+
+
+@contextlib.asynccontextmanager
+async def _catching_up(catch_ups: Sequence[CatchUp], listener: Listener) -> AsyncIterator[None]:
+    running = [asyncio.create_task(catch_up.run(listener)) for catch_up in catch_ups]
+    try:
+        yield
+    finally:
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
+
+
+@contextlib.asynccontextmanager
+async def _pumping(pumps: Sequence[Pump]) -> AsyncIterator[None]:
+    running = asyncio.gather(*(pump.run() for pump in pumps))
+    try:
+        yield
+    finally:
+        for pump in pumps:
+            pump.stop()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(running, GRACE_SECONDS / 2)
+
+
+def _failure_of(check: Callable[[], None]) -> str | None:
+    try:
+        check()
+    except DeskhandError as error:
+        return str(error)
+    return None

@@ -1,0 +1,79 @@
+"""Builds what `run` and `demo` serve over HTTP."""
+
+from typing import TYPE_CHECKING
+
+from fastapi import APIRouter, Depends, FastAPI
+
+from adapters.web.api import api_routes
+from adapters.web.console.access import Access
+from adapters.web.console.actions import action_routes, last_action
+from adapters.web.console.ask import ask_routes
+from adapters.web.console.gaps import gap_routes
+from adapters.web.console.overview import overview_routes
+from adapters.web.console.review import review_routes
+from adapters.web.console.sources import source_routes
+from adapters.web.health import Problems, health_routes
+from adapters.web.metrics import Metrics
+from adapters.web.server import address_of
+from adapters.web.sign_ins import SignIns
+from adapters.web.site import site
+from bot.answers import Answer, Question
+from bot.insights.clusters import Clusterer
+from bot.insights.origins import holds_samples
+from bot.insights.report import weekly_report
+from bot.staff.actions import Desk
+from deskhand.application import Application
+
+if TYPE_CHECKING:
+    from deskhand.runtime.workflow import Support
+
+__all__ = ["sign_in_link", "web_app", "weekly_report"]
+
+
+def web_app(app: Application, support: "Support", problems: Problems, metrics: Metrics) -> FastAPI:
+    """Everything that the web server serves: health, metrics, `/api/ask` and the console.
+
+    `problems` is what `/readyz` reports. No model is loaded and nothing is started here.
+    """
+
+    def ask_and_count(question: Question, origin: str) -> Answer:
+        answer = app.ask(question, origin)
+        metrics.count(answer)
+        return answer
+
+    sample = holds_samples(app.database)
+    access = Access(SignIns(app.database, app.settings), app.settings, sample)
+    routers = [
+        health_routes(problems, metrics),
+        api_routes(ask_and_count, app.settings),
+        access.sign_in_routes(),
+        access.guarded(_pages(app, support.desk)),
+    ]
+    return site(routers, sample)
+
+
+def sign_in_link(app: Application, name: str, served_at: str | None = None) -> str:
+    """A URL that signs the staff member `name` in to the console, once, within ten minutes.
+
+    Opening it only shows a button, so link previews and prefetches do not spend it. The caller
+    checks that the person is staff; their actions are recorded under `name`. `served_at` is
+    `WebServer.url`, needed when the port was chosen at start; the public URL wins over it.
+    This writes to the database, so call it off the event loop.
+    """
+    settings = app.settings
+    base = settings.public_url or served_at or address_of(settings.http_host, settings.http_port)
+    return base + SignIns(app.database, settings).new_link(name)
+
+
+def _pages(app: Application, desk: Desk) -> APIRouter:
+    pages = APIRouter(dependencies=[Depends(last_action(app.database))])
+    for router in (
+        ask_routes(app.database, app.library, app.ask),
+        review_routes(desk),
+        action_routes(desk),
+        gap_routes(desk, Clusterer(app.embedder)),
+        overview_routes(app.database),
+        source_routes(app.catalog, app.library, desk.approvals, app.settings.sync_minutes),
+    ):
+        pages.include_router(router)
+    return pages

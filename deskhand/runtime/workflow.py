@@ -1,0 +1,134 @@
+"""Builds the support workflow: the agents' desk, and the chats that feed it."""
+
+import threading
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from bot.answers import Answer
+from bot.chat import Chat
+from bot.conversation.catch_up import CatchUp
+from bot.conversation.clicks import Clicks
+from bot.conversation.commands import Commands
+from bot.conversation.escalation import Escalation
+from bot.conversation.events import Reception
+from bot.conversation.inbox import Inbox
+from bot.conversation.indicators import WorkingSigns
+from bot.conversation.intake import Intake
+from bot.conversation.outbox import Outbox
+from bot.conversation.policy import Etiquette
+from bot.conversation.responder import Responder
+from bot.insights.report import weekly_report
+from bot.privacy.deletions import forget_deleted
+from bot.staff.actions import Desk
+from bot.staff.approvals import Approvals
+from bot.staff.buttons import StaffButtons
+from bot.staff.drafts import Drafts
+from bot.staff.handover.dispatcher import Summons
+from bot.staff.handover.handovers import Handovers
+from bot.staff.handover.precedents import similar_tickets
+from bot.staff.handover.relay import AgentReplies
+from bot.staff.handover.webhooks import Webhooks
+from bot.staff.jobs import FailingSource, Rounds
+from bot.staff.pause import Pause
+from bot.staff.recalls import Recalls
+from bot.staff.review import Review
+from bot.staff.verdicts import Verdicts
+from bot.store.answers import drop_old_traces
+from bot.worker import Pump
+from deskhand.application import Application
+from deskhand.runtime.periodic import Chore
+from retrieval.redaction import Redactor
+
+# Chats allow three seconds to acknowledge a form.
+INDEX_WAIT_SECONDS = 2
+
+
+class Support:
+    """`desk` needs no chat: what it posts waits in the database for a process that has one."""
+
+    def __init__(self, app: Application, chats: Mapping[str, Chat] | None = None) -> None:
+        self._app = app
+        self.chats = chats or {}
+        database, settings, phrases = app.database, app.settings, app.phrases
+        redactor = Redactor(settings.company_contacts)
+        self.desk = Desk(
+            database,
+            Verdicts(database, app.library),
+            Approvals(database, app.library, redactor, self._refresh_index),
+            Handovers(database, phrases),
+            Recalls(database, phrases),
+            Drafts(database, phrases),
+            Pause(database, settings),
+            Review(database, settings),
+        )
+        self.inbox = Inbox(database, settings)
+        self._intake = Intake(self.inbox, app.priority.urgent)
+        escalation = Escalation(settings.human_topics, app.terms)
+        self._etiquette = Etiquette(settings, escalation, english=settings.language == "en")
+        self.signs = WorkingSigns(database, self.chats, self._etiquette)
+        self.catch_ups = {name: CatchUp(database, settings, c) for name, c in self.chats.items()}
+
+    def reception(self, console_link: Callable[[str], str]) -> Reception:
+        """`console_link` makes a sign-in link for the staff member that it is given."""
+        database, settings, phrases = self._app.database, self._app.settings, self._app.phrases
+        return Reception(
+            self.chats,
+            self._intake,
+            self.signs,
+            AgentReplies(database, settings, phrases),
+            Commands(self.desk),
+            Clicks(database, settings, phrases, StaffButtons(self.desk, settings, console_link)),
+            partial(forget_deleted, database),
+            self.catch_ups,
+        )
+
+    def pumps(self, on_answer: Callable[[Answer], None]) -> list[list[Pump]]:
+        """In groups. The outbox starts first and stops last, to send what the others wrote."""
+        app = self._app
+        database, leases, settings, phrases = app.database, app.leases, app.settings, app.phrases
+        outbox = Outbox(database, leases, self.chats)
+
+        def answered(answer: Answer) -> None:
+            outbox.pump.wake()
+            on_answer(answer)
+
+        responder = Responder(
+            database,
+            leases,
+            app.engine,
+            self.chats,
+            self._etiquette,
+            self.signs,
+            phrases,
+            settings,
+            answered,
+            self._intake,
+        )
+        summons = Summons(database, leases, settings, phrases, partial(similar_tickets, app.search))
+        webhooks = Webhooks(database, leases, settings)
+        return [[outbox.pump], [responder.pump, summons.pump, webhooks.pump]]
+
+    def chores(self) -> list[Chore]:
+        app = self._app
+        report = partial(weekly_report, app.database)
+        rounds = Rounds(app.database, app.leases, app.settings, self._failing_sources, report)
+        drop_traces = partial(drop_old_traces, app.database, app.settings.traces_kept)
+        return [
+            Chore("Looking for recalls", rounds.look_for_recalls, every_seconds=1),
+            Chore("Watching the syncs", rounds.watch_syncs, every_seconds=1),
+            Chore("Posting the weekly report", rounds.post_report, every_seconds=60),
+            Chore("Dropping old traces", drop_traces, every_seconds=60),
+            Chore("Forgetting old clicks", rounds.forget_clicks, every_seconds=3600),
+        ]
+
+    def _failing_sources(self) -> list[FailingSource]:
+        return [
+            FailingSource(source.name, source.failures, source.last_error or "")
+            for source in self._app.catalog.all()
+            if source.failures
+        ]
+
+    def _refresh_index(self) -> None:
+        refreshing = threading.Thread(target=self._app.refresh_index, daemon=True)
+        refreshing.start()
+        refreshing.join(INDEX_WAIT_SECONDS)

@@ -1,0 +1,82 @@
+"""Puts keyword and vector evidence on one scale."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from retrieval.indexes.protocol import Hit
+from retrieval.search.passages import StoredPassage
+from retrieval.search.queries import Reading
+from retrieval.search.weights import Signals, Weights, weigh
+from retrieval.terms import Terms
+
+# A hit missing from a full list scored somewhat less than the list's last.
+BELOW_THE_LIST = 0.8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    stored: StoredPassage
+    alone: Signals
+    in_context: Signals | None = None
+    fused: float = 0.0
+    reranked: float | None = None
+    """The reranker's logit, if it read this passage."""
+    score: float = 0.0
+
+
+class RelativeScores:
+    """BM25 as a share of the best hit's, since its size depends on the query and the corpus."""
+
+    def __init__(self, lists: Iterable[list[Hit]], limit: int) -> None:
+        every = list(lists)
+        best = max((hits[0].score for hits in every if hits), default=0) or 1
+        self._shares = {hit.id: hit.score / best for hits in every for hit in hits}
+        last = min((hits[-1].score if len(hits) >= limit else 0 for hits in every), default=0)
+        self._unlisted = BELOW_THE_LIST * last / best
+
+    def __getitem__(self, hit_id: int) -> float:
+        return self._shares.get(hit_id, self._unlisted)
+
+
+def signals_for(
+    reading: Reading,
+    passages: Sequence[StoredPassage],
+    similarities: Sequence[float],
+    passage_bm25: RelativeScores,
+    document_bm25: RelativeScores,
+    terms: Terms,
+) -> list[Signals]:
+    titles = {title: set(terms.of(title)) for title in {p.document.title for p in passages}}
+    return [
+        {
+            "similarity": similarity,
+            "passage_bm25": passage_bm25[passage.row_id],
+            "document_bm25": document_bm25[passage.document.row_id],
+            "title": _share_asked_for(titles[passage.document.title], reading.terms),
+            # A long document has more chances to match by luck.
+            "length": math.log(passage.document.passages),
+            # And it says what it is about near its start.
+            "depth": math.log1p(passage.position),
+        }
+        for passage, similarity in zip(passages, similarities, strict=True)
+    ]
+
+
+def best_per_document(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Best first."""
+    best: dict[int, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda c: (-c.score, c.stored.row_id)):
+        best.setdefault(candidate.stored.document.row_id, candidate)
+    return list(best.values())
+
+
+def fused_score(candidate: Candidate, same_topic: float, weights: Weights) -> float:
+    alone = weigh(weights.alone, candidate.alone)
+    if candidate.in_context is None:
+        return alone
+    return same_topic * weigh(weights.in_context, candidate.in_context) + (1 - same_topic) * alone
+
+
+def _share_asked_for(title: set[str], asked: Collection[str]) -> float:
+    return sum(term in asked for term in title) / (len(title) + 1)

@@ -1,0 +1,200 @@
+"""Hybrid search, top to bottom: read, look up, load, fuse, rerank."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+
+import numpy as np
+
+from retrieval.condensing import without_urls
+from retrieval.documents import Kind, Scope
+from retrieval.indexes.indexer import fingerprint
+from retrieval.indexes.protocol import Hits, Index, IndexUnavailable, Query
+from retrieval.models.priority import Priority
+from retrieval.models.protocols import Embedder, Reranker, Vector
+from retrieval.search.follow_ups import announces_new_topic, topic_signals
+from retrieval.search.fusion import (
+    Candidate,
+    RelativeScores,
+    best_per_document,
+    fused_score,
+    signals_for,
+)
+from retrieval.search.passages import Shelf, StoredPassage
+from retrieval.search.queries import Reading, read_alone, read_in_context
+from retrieval.search.similarity import Similarity
+from retrieval.search.stopwatch import Stopwatch
+from retrieval.search.weights import Signals, Weights, probability, weigh
+from retrieval.terms import Terms
+
+HITS_PER_LIST = 40
+MOST_RERANKED = 6
+# A document this far behind the leader's fused score is too far for the reranker to lift.
+WITHIN_REACH = 3.0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    readings: Sequence[Reading]
+    """The question alone and then, for a follow-up, in its context."""
+    vectors: Sequence[Vector] = ()
+    hits: Sequence[Sequence[Hits]] = ()
+    """For each reading, the index's lists for each kind of document."""
+    candidates: Sequence[Candidate] = ()
+    """Every passage that was considered."""
+    topic: Signals = field(default_factory=dict)
+    same_topic: float = 0.0
+    """The chance that the question depends on its conversation."""
+    ranked: Sequence[Candidate] = ()
+    """The best passage of each document, best first."""
+
+    @property
+    def reading(self) -> Reading:
+        return self.readings[-1 if self.same_topic > 0.5 else 0]
+
+
+class Search:
+    def __init__(
+        self,
+        shelf: Shelf,
+        index: Index,
+        embedder: Embedder,
+        reranker: Reranker,
+        terms: Terms,
+        weights: Weights,
+        priority: Priority,
+    ) -> None:
+        self._shelf = shelf
+        self._index = index
+        self._embedder = embedder
+        self._reranker = reranker
+        self._terms = terms
+        self._weights = weights
+        self._priority = priority
+        self._similarity = Similarity(embedder)
+
+    def find(
+        self, question: str, earlier: Sequence[str], scope: Scope, watch: Stopwatch
+    ) -> Evidence:
+        readings = [read_alone(question, self._terms)]
+        if earlier and not announces_new_topic(question):
+            readings.append(read_in_context(readings[0], earlier, self._terms))
+        kinds = self._shelf.kinds_in(scope)
+        if not kinds:
+            return Evidence(readings)
+        with self._priority.urgent():
+            vectors = [self._embedder.embed_query(reading.text) for reading in readings]
+            watch.lap("embed")
+            hits = [
+                self._look_up(r, v, kinds, scope) for r, v in zip(readings, vectors, strict=True)
+            ]
+            watch.lap("index")
+            passages = self._shelf.passages(_passage_ids(hits), scope)
+            watch.lap("load")
+            evidence = Evidence(readings, vectors, hits)
+            if not passages:
+                return _nothing_found(evidence)
+            evidence = self._fuse(evidence, passages)
+            watch.lap("fuse")
+            evidence = self._rerank(evidence)
+            watch.lap("rerank")
+            return evidence
+
+    def read_through(self, evidence: Evidence, best: Candidate, scope: Scope) -> list[Candidate]:
+        """Every passage of a found document with its signals, in reading order."""
+        passages = self._shelf.whole(best.stored.document, scope)
+        if all(passage.row_id != best.stored.row_id for passage in passages):
+            return [best]
+        return self._candidates(evidence, passages)
+
+    def judge(self, reading: Reading, candidates: Sequence[Candidate]) -> list[float]:
+        """The reranker's logit for each passage."""
+        texts = [without_urls(candidate.stored.passage.match) for candidate in candidates]
+        return self._reranker.score(reading.brief, texts)
+
+    def _look_up(
+        self, reading: Reading, vector: Vector, kinds: Sequence[Kind], scope: Scope
+    ) -> list[Hits]:
+        # Each kind gets lists of its own, or many like tickets would crowd out the article.
+        model = fingerprint(self._embedder, self._terms)
+        return self._index.search(
+            [Query(reading.terms, vector, model, kind, scope, HITS_PER_LIST) for kind in kinds]
+        )
+
+    def _candidates(self, evidence: Evidence, passages: Sequence[StoredPassage]) -> list[Candidate]:
+        matrix = np.stack([passage.vector for passage in passages])
+        by_reading = [
+            signals_for(
+                reading,
+                passages,
+                self._similarity.between(vector, matrix),
+                RelativeScores((each.passages for each in hits), HITS_PER_LIST),
+                RelativeScores((each.documents for each in hits), HITS_PER_LIST),
+                self._terms,
+            )
+            for reading, vector, hits in zip(
+                evidence.readings, evidence.vectors, evidence.hits, strict=True
+            )
+        ]
+        return [Candidate(*row) for row in zip(passages, *by_reading, strict=True)]
+
+    def _fuse(self, evidence: Evidence, passages: Sequence[StoredPassage]) -> Evidence:
+        candidates = self._candidates(evidence, passages)
+        if len(evidence.readings) > 1:
+            alone, in_context = evidence.vectors
+            [closeness] = self._similarity.between(alone, in_context[np.newaxis])
+            topic = topic_signals(
+                candidates,
+                evidence.readings[0],
+                evidence.readings[1],
+                closeness,
+                self._weights,
+                self._terms,
+            )
+            same_topic = probability(weigh(self._weights.same_topic, topic))
+            evidence = replace(evidence, topic=topic, same_topic=same_topic)
+        scores = (fused_score(c, evidence.same_topic, self._weights) for c in candidates)
+        fused = [replace(c, fused=s, score=s) for c, s in zip(candidates, scores, strict=True)]
+        return replace(evidence, candidates=fused, ranked=best_per_document(fused))
+
+    def _rerank(self, evidence: Evidence) -> Evidence:
+        """Blend the reranker in. Letting it overwrite the order ranks worse than leaving it out."""
+        chosen = _worth_reranking(evidence.ranked)
+        logits = dict(
+            zip((c.stored for c in chosen), self.judge(evidence.reading, chosen), strict=True)
+        )
+        factor = self._weights.reranker["in_context" if evidence.same_topic > 0.5 else "alone"]
+        # Those that it did not read are taken to be no better than the worst that it did.
+        unread = min(logits.values())
+        ranked = best_per_document(
+            replace(
+                candidate,
+                reranked=logits.get(candidate.stored),
+                score=candidate.fused + factor * logits.get(candidate.stored, unread),
+            )
+            for candidate in evidence.ranked
+        )
+        return replace(evidence, ranked=ranked)
+
+
+def _passage_ids(hits: Sequence[Sequence[Hits]]) -> list[int]:
+    """Every list's first, then every list's second, and so on."""
+    lists = [found for row in hits for each in row for found in (each.passages, each.nearest or [])]
+    return list(dict.fromkeys(hit.id for rank in zip_longest(*lists) for hit in rank if hit))
+
+
+def _nothing_found(evidence: Evidence) -> Evidence:
+    # Some passage is always nearest, so an index that names no stored one is empty or stale.
+    if all(each.nearest is not None for row in evidence.hits for each in row):
+        raise IndexUnavailable(
+            "The search index is not filled yet. Try again in a moment, or run `deskhand reindex`."
+        )
+    return evidence
+
+
+def _worth_reranking(ranked: Sequence[Candidate]) -> list[Candidate]:
+    reach = ranked[0].fused - WITHIN_REACH
+    # Two always: they take no longer than one, and confidence compares them.
+    chosen = [c for rank, c in enumerate(ranked[:MOST_RERANKED]) if rank < 2 or c.fused >= reach]
+    article = next((c for c in ranked if c.stored.document.kind is Kind.ARTICLE), None)
+    return chosen if article is None or article in chosen else [*chosen, article]

@@ -1,0 +1,40 @@
+"""The fitted numbers behind ranking and confidence. `bench/fit.py` writes them."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+
+Signals = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Weights:
+    alone: Signals
+    """Scores a passage for a question read on its own."""
+    in_context: Signals
+    """Scores a passage for a question read with its conversation."""
+    same_topic: Signals
+    """The log-odds that a follow-up stays on its conversation's topic."""
+    reranker: Signals
+    """The factor on the reranker's logit, for each of the two readings."""
+    confidence: Signals
+    """The log-odds that the best document answers."""
+    excerpt: Signals
+    """Scores a passage of the best document for holding the answer."""
+    threshold: float
+    """Answer from this confidence up."""
+
+
+def load_weights(english: bool) -> Weights:
+    name = "english" if english else "multilingual"
+    return Weights(**json.loads(files(__package__).joinpath("weights.json").read_text())[name])
+
+
+def weigh(weights: Signals, signals: Signals) -> float:
+    return weights.get("bias", 0) + sum(weights.get(n, 0) * value for n, value in signals.items())
+
+
+def probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-max(log_odds, -50)))

@@ -1,0 +1,180 @@
+"""One pass over one source."""
+
+import json
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from threading import Event as Signal
+
+from retrieval.documents import Document, DocumentKey, Kind, digest
+from retrieval.library import Library
+from retrieval.redaction import Redactor
+from storage.database import Database
+from storage.leases import Lease
+from sync import source as events
+from sync.catalog import Catalog, SourceSpec, SourceStatus
+from sync.pipeline.batch import Batch, label
+from sync.pipeline.cache import Memos
+from sync.pipeline.deletions import Absence
+from sync.pipeline.preparing import TICKET_RULES_VERSION, Prepared, prepare, with_audience
+from sync.report import Tally
+from sync.requesters import Erased, requester_key
+from sync.settings import SyncSettings
+from sync.source import Event, Memo, SourceFailed, Stopped, Ticket
+from sync.sources.registry import open_source
+
+log = logging.getLogger(__name__)
+
+Progress = Callable[[int, int | None], None]
+"""Told how many items have been read, and how many are expected if that is known."""
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    allow_mass_delete: bool = False
+    progress: Progress | None = None
+    stop: Signal = field(default_factory=Signal)
+
+
+class Run:
+    def __init__(
+        self,
+        database: Database,
+        library: Library,
+        settings: SyncSettings,
+        status: SourceStatus,
+        lease: Lease | None,
+        options: RunOptions,
+    ) -> None:
+        """Without a lease it is a dry run."""
+        self.tally = Tally()
+        self._catalog = Catalog(database)
+        self._library = library
+        self._settings = settings
+        self._status = status
+        self._name = status.name
+        self._lease = lease
+        self._options = options
+        self._read_with = _fingerprint(status.spec, settings)
+        self._memos = Memos(database, self._name, self._read_with)
+        self._batch = Batch(library, self._memos, self._name, lease, self.tally)
+        self._redactor = Redactor(keep=settings.company_contacts)
+        self._requester_key = requester_key(database, create=lease is not None)
+        self._erased = Erased(database, self._requester_key, self._name)
+        self._absence = Absence(self._name, set())
+        self._faltered: str | None = None
+        self._done = 0
+        self._expected: int | None = None
+
+    def execute(self) -> None:
+        checkpoint = self._status.checkpoint
+        if self._status.read_with != self._read_with:
+            self._start_over()
+            checkpoint = None
+        spec, stop = self._status.spec, self._options.stop
+        with open_source(spec, self._settings, self._recall, stop) as source:
+            if source.lists_everything:
+                self._absence = Absence(self._name, self._library.keys(self._name))
+            self._take_in(source.read(checkpoint))
+            if source.lists_everything:
+                self._delete_missing()
+        if self._faltered:
+            raise SourceFailed(self._faltered)
+
+    def _recall(self, name: str) -> Memo | None:
+        return self._memos.recall(name, self._absence.stored)
+
+    def _start_over(self) -> None:
+        """Read everything again under new options. The audience cannot wait for the source."""
+        if self._lease is None:
+            return
+        batch = Batch(self._library, self._memos, self._name, self._lease, Tally())
+        relabelled = 0
+        for _, stored in self._library.documents(self._name):
+            document = with_audience(stored, self._status.spec.audience)
+            if document != stored:
+                batch.add(Prepared(document))
+                relabelled += 1
+        batch.flush()
+        if relabelled:
+            self.tally.warnings.append(f"The audience of {relabelled} documents has changed.")
+        self._catalog.save_checkpoint(self._name, None, self._read_with, self._lease)
+
+    def _take_in(self, stream: Iterator[Event]) -> None:
+        try:
+            for event in stream:
+                self._handle(event)
+                if self._options.stop.is_set():
+                    raise Stopped
+        except Exception:
+            # What the source reported before it failed still counts.
+            self._batch.flush()
+            raise
+        self._batch.flush()
+
+    def _handle(self, event: Event) -> None:
+        match event:
+            case events.Upsert(item):
+                self._upsert(item)
+            case events.Gone(key):
+                self._absence.saw(key)
+                self._batch.add(event)
+            case events.Unchanged(key):
+                self._absence.saw(key)
+                self.tally.count("unchanged", label(key))
+            case events.Skipped(where, reason):
+                self._absence.skipped(event)
+                self.tally.skip(where, reason)
+            case events.Remember():
+                self._batch.add(event)
+            case events.Notice(text):
+                self.tally.warnings.append(text)
+            case events.Faltered(error):
+                self._faltered = self._faltered or error
+            case events.Expected(count):
+                self._expected = count
+            case events.Checkpoint(state):
+                self._batch.flush()
+                if self._lease:
+                    self._catalog.save_checkpoint(self._name, state, self._read_with, self._lease)
+        if isinstance(event, events.Upsert | events.Gone | events.Unchanged | events.Skipped):
+            self._done += 1
+            if self._options.progress:
+                self._options.progress(self._done, self._expected)
+
+    def _upsert(self, item: Document | Ticket) -> None:
+        key = item.key if isinstance(item, Document) else DocumentKey(item.id)
+        self._absence.saw(key)
+        if isinstance(item, Ticket) and item in self._erased:
+            self._batch.add(events.Gone(key, "its requester was erased"))
+            return
+        audience = self._status.spec.audience
+        try:
+            prepared = prepare(item, audience, self._redactor, self._requester_key)
+        except Exception as error:
+            # Only the type is logged: the message may quote text that is not yet redacted.
+            reason = f"could not be cleaned ({type(error).__name__})"
+            log.warning("%s: %s %s", self._name, label(key), reason)
+            self.tally.skip(label(key), reason)
+        else:
+            self._batch.add(prepared)
+
+    def _delete_missing(self) -> None:
+        if hold := self._absence.hold(self._options.allow_mass_delete):
+            self.tally.held = len(self._absence.missing)
+            if hold.fails_the_sync:
+                raise SourceFailed(hold.message)
+            self.tally.warnings.append(hold.message)
+            return
+        for key in sorted(self._absence.missing):
+            self._batch.add(events.Gone(key, "no longer listed"))
+        self._batch.flush()
+        if self._lease:
+            self._memos.drop_unused(self._lease)
+
+
+def _fingerprint(spec: SourceSpec, settings: SyncSettings) -> str:
+    """Changes with anything that would make the same item a different document."""
+    options = [spec.type, spec.kind, spec.audience, spec.base_url, sorted(spec.columns.items())]
+    rules = "" if spec.kind == Kind.ARTICLE else TICKET_RULES_VERSION
+    return digest(json.dumps(options), rules, *sorted(settings.company_contacts))

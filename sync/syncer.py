@@ -1,0 +1,128 @@
+"""Syncs sources, each by one process at a time, and records how it went."""
+
+import logging
+from threading import Event
+
+from retrieval.library import Library
+from storage.database import Database, DatabaseUnavailable
+from storage.errors import DeskhandError
+from storage.leases import Lease, LeaseLost, Leases
+from sync.catalog import Catalog, SourceSpec, SourceStatus
+from sync.pipeline.run import Progress, Run, RunOptions
+from sync.report import SyncReport
+from sync.settings import SyncSettings
+from sync.source import Stopped
+
+__all__ = ["Progress", "SyncReport", "Syncer"]
+
+log = logging.getLogger(__name__)
+
+
+class Syncer:
+    def __init__(
+        self, database: Database, leases: Leases, library: Library, settings: SyncSettings
+    ) -> None:
+        self._database = database
+        self._leases = leases
+        self._library = library
+        self._settings = settings
+        self._catalog = Catalog(database)
+
+    def add(
+        self,
+        spec: SourceSpec,
+        *,
+        dry_run: bool = False,
+        allow_mass_delete: bool = False,
+        progress: Progress | None = None,
+    ) -> SyncReport:
+        """Register and sync. A new source that fails with nothing stored is not kept."""
+        spec = self._catalog.resolve(spec)
+        known = self._catalog.find(spec.name)
+        if dry_run:
+            status = (
+                SourceStatus(spec, known.checkpoint, known.read_with)
+                if known
+                else SourceStatus(spec)
+            )
+            return self._sync(status, None, RunOptions(allow_mass_delete, progress))
+        # Taken first, so that a running schedule does not get to the new source before us.
+        with self._leases.wait_for(lease_name(spec.name)) as lease:
+            status = self._catalog.get(self._catalog.add(spec).name)
+            report = None
+            try:
+                report = self._sync(status, lease, RunOptions(allow_mass_delete, progress))
+            finally:
+                failed = report is None or not report.ok
+                if failed and not known and spec.name not in self._library.counts():
+                    self._catalog.remove(spec.name)
+        return report
+
+    def run(
+        self,
+        name: str,
+        *,
+        dry_run: bool = False,
+        allow_mass_delete: bool = False,
+        wait: bool = True,
+        progress: Progress | None = None,
+        stop: Event | None = None,
+    ) -> SyncReport:
+        """Sync one source. Its failure is in the report; only an unknown name is raised.
+
+        Setting `stop` ends the sync after the batch in hand.
+        """
+        status = self._catalog.get(name)
+        options = RunOptions(allow_mass_delete, progress, stop or Event())
+        if dry_run:
+            return self._sync(status, None, options)
+        lease = (self._leases.wait_for if wait else self._leases.take)(lease_name(name))
+        if lease is None:
+            return SyncReport(name, error="Another process is syncing it. Try again later.")
+        with lease:
+            return self._sync(self._catalog.get(name), lease, options)
+
+    def run_if_due(self, name: str, stop: Event) -> SyncReport | None:
+        """Sync the source unless another process is doing so or just has."""
+        lease = self._leases.take(lease_name(name))
+        if lease is None:
+            return None
+        with lease:
+            status = self._catalog.find(name)
+            if status is None or not status.is_due(self._settings.sync_minutes):
+                return None
+            return self._sync(status, lease, RunOptions(stop=stop))
+
+    def remove(self, name: str) -> int:
+        """Delete a source and its documents; return how many there were."""
+        self._catalog.get(name)
+        with self._leases.wait_for(lease_name(name)) as lease:
+            # If this is cut short, the next sync must not believe that it has read them already.
+            self._catalog.save_checkpoint(name, None, "", lease)
+            removed = self._library.remove(name, self._library.keys(name))
+            self._catalog.remove(name)
+        return removed
+
+    def _sync(self, status: SourceStatus, lease: Lease | None, options: RunOptions) -> SyncReport:
+        run = Run(self._database, self._library, self._settings, status, lease, options)
+        error = None
+        try:
+            run.execute()
+        except (Stopped, LeaseLost, DatabaseUnavailable) as interruption:
+            # Not the source's fault, so it is not recorded and the source stays due.
+            return run.tally.report(status.name, str(interruption), dry_run=lease is None)
+        except DeskhandError as failure:
+            error = str(failure)
+        except Exception as failure:
+            log.exception("The sync of '%s' broke off.", status.name)
+            error = f"Unexpected {type(failure).__name__}; the log shows where. Please report it."
+        if lease:
+            try:
+                self._catalog.record_attempt(status, error, lease)
+            except (LeaseLost, DatabaseUnavailable) as interruption:
+                error = error or str(interruption)
+        return run.tally.report(status.name, error, dry_run=lease is None)
+
+
+def lease_name(source: str) -> str:
+    return f"sync:{source}"
