@@ -21,6 +21,7 @@ from deskhand.evaluation.question_files import QuestionRow, read_questions
 from retrieval import library
 from retrieval.chunking import chunk
 from retrieval.documents import Passage
+from retrieval.search import pipeline
 from retrieval.search.fusion import Candidate
 from retrieval.search.pipeline import Evidence
 from retrieval.search.stopwatch import Stopwatch

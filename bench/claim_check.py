@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.claim_changes import CHANGES, HARDER, Material
-from bot.llm.check import Check, Failure, Passage
-from bot.llm.grounding import STRICT, Limits, Support
+from bot.llm.check import Check, CitedPassage, Failure
+from bot.llm.grounding import STRICT, Grounding, Limits
 from bot.llm.sentences import sentences_of
 from deskhand.settings import Settings
 from retrieval.models.loading import LazyEntailer
-from retrieval.models.protocols import Entailer, Verdict
+from retrieval.models.protocols import Entailer, Entailment
 from retrieval.terms import Terms
 
 UNCHANGED = "unchanged"
@@ -29,7 +29,7 @@ class Case:
     id: str
     change: str
     answer: str
-    passages: tuple[Passage, ...]
+    passages: tuple[CitedPassage, ...]
     conversation: str
 
 
@@ -38,10 +38,10 @@ class RememberedVerdicts:
 
     def __init__(self, entailer: Entailer) -> None:
         self._entailer = entailer
-        self.known: dict[tuple[str, str], Verdict] = {}
+        self.known: dict[tuple[str, str], Entailment] = {}
         self.cpu_seconds = 0.0
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         if new := [pair for pair in pairs if pair not in self.known]:
             started = time.process_time()
             self.known.update(zip(new, self._entailer.judge(new), strict=True))
@@ -53,7 +53,7 @@ def cases(folder: Path) -> Iterator[Case]:
     articles = {row["id"]: row for row in _rows(folder / "articles.jsonl")}
     questions = [row for row in _rows(folder / "questions.jsonl") if row.get("answer")]
     for question in questions:
-        passages = tuple(Passage(articles[name]["body"]) for name in question["relevant"])
+        passages = tuple(CitedPassage(articles[name]["body"]) for name in question["relevant"])
         earlier = [turn["text"] for turn in question.get("history", []) if turn["role"] == "user"]
         turns = [*earlier, question["question"]]
         others = [other["answer"] for other in questions if other is not question]
@@ -108,7 +108,7 @@ def main() -> None:
     verdicts = RememberedVerdicts(model)
     for name, limits in (("words", Limits()), ("full", Limits()), ("strict", STRICT)):
         entailer = None if name == "words" else verdicts
-        check = Check(Support(Terms(), entailer, limits), english=True)
+        check = Check(Grounding(Terms(), entailer, limits), english=True)
         started, in_the_model = time.process_time(), verdicts.cpu_seconds
         results = [(case, failure_of(case, check)) for case in cases(options.folder)]
         seconds = time.process_time() - started - (verdicts.cpu_seconds - in_the_model)

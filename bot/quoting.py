@@ -1,6 +1,6 @@
 """The writer that needs no language model: it lets the source speak."""
 
-from bot.answering.writer import Brief, Draft
+from bot.answering.writer import Brief, Written
 from bot.phrases import Phrases
 from retrieval.documents import Kind
 
@@ -9,7 +9,7 @@ class Quoter:
     def __init__(self, phrases: Phrases) -> None:
         self._phrases = phrases
 
-    def write(self, brief: Brief) -> Draft:
+    def write(self, brief: Brief) -> Written:
         first = brief.sources[0]
         if brief.disagree:
             both = [f"**[{c.number}]** ({c.note})\n\n{c.quote}" for c in brief.sources[:2]]
@@ -18,4 +18,4 @@ class Quoter:
             text = f"{self._phrases('past_case_lead')}\n\n{first.quote}"
         else:
             text = first.quote
-        return Draft(text, tuple(brief.sources))
+        return Written(text, tuple(brief.sources))

@@ -14,7 +14,7 @@ POLL_SECONDS = 0.2
 PAUSE_AFTER_ERROR_SECONDS = 2
 
 
-class Pump:
+class Worker:
     def __init__(
         self,
         name: str,

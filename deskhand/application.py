@@ -12,10 +12,10 @@ from bot.answers import Answer, Question
 from bot.llm.budget import Budget
 from bot.llm.check import Check
 from bot.llm.composer import Composer
-from bot.llm.grounding import STRICT, Limits, Support
+from bot.llm.grounding import STRICT, Grounding, Limits
 from bot.llm.model import LanguageModel
 from bot.llm.provider import Provider
-from bot.llm.query_rewriting import SecondLook
+from bot.llm.query_rewriting import QueryRewriter
 from bot.phrases import Phrases
 from bot.quoting import Quoter
 from bot.staff.verdicts import verified_on
@@ -29,7 +29,7 @@ from retrieval.library import Library
 from retrieval.models.loading import LazyEmbedder, LazyEntailer, LazyReranker
 from retrieval.models.priority import Priority
 from retrieval.models.protocols import Entailer
-from retrieval.search.passages import Shelf
+from retrieval.search.passages import PassageStore
 from retrieval.search.pipeline import Search
 from retrieval.search.weights import load_weights
 from retrieval.terms import Terms
@@ -108,13 +108,13 @@ class Application:
         return Indexer(self.database, self.leases, self.index, self.embedder, self.terms)
 
     @cached_property
-    def shelf(self) -> Shelf:
-        return Shelf(self.database, self.embedder)
+    def passage_store(self) -> PassageStore:
+        return PassageStore(self.database, self.embedder)
 
     @cached_property
     def search(self) -> Search:
         return Search(
-            self.shelf,
+            self.passage_store,
             self.index,
             self.embedder,
             self.reranker,
@@ -154,7 +154,7 @@ class Application:
     @cached_property
     def check(self) -> Check:
         limits = STRICT if self.settings.llm_check == "strict" else Limits()
-        support = Support(self.terms, self.entailer, limits)
+        support = Grounding(self.terms, self.entailer, limits)
         is_on = self.settings.llm_check != "off"
         return Check(support if is_on else None, english=self.settings.language == "en")
 
@@ -180,7 +180,7 @@ class Application:
         if self.provider:
             model = LanguageModel(self.provider, budget, settings)
             writer = Composer(model, self.check, writer, settings)
-            second_look = SecondLook(model, self.terms, settings.language, settings)
+            second_look = QueryRewriter(model, self.terms, settings.language, settings)
         return Engine(
             self.search,
             Confidence(self.weights, self.terms),

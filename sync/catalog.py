@@ -13,7 +13,7 @@ from storage.errors import DeskhandError
 from storage.leases import Lease
 from storage.values import now, storable
 from sync.spec import SourceSpec, SourceType, describe
-from sync.tables import MemoRow, SourceRow
+from sync.tables import CacheRow, SourceRow
 
 __all__ = ["Catalog", "SourceSpec", "SourceStatus", "SourceType", "UnknownSource", "describe"]
 
@@ -84,7 +84,7 @@ class Catalog:
         """Forget a source. `Syncer.remove` deletes its documents as well."""
         with self._database.writing(lock="sources") as session:
             session.delete(_row(session, name))
-            session.exec(delete(MemoRow).where(col(MemoRow.source) == name))
+            session.exec(delete(CacheRow).where(col(CacheRow.source) == name))
 
     def request_sync(self, name: str) -> None:
         """Have whichever process runs the schedule sync the source now."""

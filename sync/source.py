@@ -82,7 +82,7 @@ class Expected:
 
 @dataclass(frozen=True)
 class Unchanged:
-    """Still there, and known from a `Memo` to be what is stored."""
+    """Still there, and known from a `CacheEntry` to be what is stored."""
 
     key: DocumentKey
 
@@ -112,7 +112,7 @@ class Faltered:
 
 
 @dataclass(frozen=True)
-class Memo:
+class CacheEntry:
     """What an earlier sync asked to `Remember`."""
 
     note: Mapping[str, Any]
@@ -121,7 +121,7 @@ class Memo:
     """It cannot vouch for what is stored, so the item must be read in full."""
 
 
-Recall = Callable[[str], Memo | None]
+LookUp = Callable[[str], CacheEntry | None]
 Event = Upsert | Gone | Skipped | Checkpoint | Expected | Unchanged | Remember | Notice | Faltered
 
 

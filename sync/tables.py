@@ -29,7 +29,7 @@ class SourceRow(SQLModel, table=True):
     failures: int = 0
 
 
-class MemoRow(SQLModel, table=True):
+class CacheRow(SQLModel, table=True):
     """What a source noted about one page or topic, to avoid fetching it again."""
 
     __tablename__ = "source_memos"

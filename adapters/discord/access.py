@@ -48,7 +48,7 @@ def check_application(application: discord.AppInfo) -> None:
         )
 
 
-class Staff:
+class DiscordStaff:
     def __init__(self, ids: Sequence[str]) -> None:
         self._ids = set(ids)
         self._looked_up: dict[str, bool] = {}

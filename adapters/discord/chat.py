@@ -28,7 +28,7 @@ class DiscordChat:
 
     def __init__(self, settings: DiscordSettings) -> None:
         self._settings = settings
-        self._staff = access.Staff(settings.discord_staff)
+        self._staff = access.DiscordStaff(settings.discord_staff)
         self._background = Background()
         self._client: Gateway | None = None
         self._signing_in = asyncio.Lock()

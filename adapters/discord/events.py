@@ -17,7 +17,7 @@ _MENTION = re.compile(r"<(@[!&]?|#)(\d+)>")
 
 
 @dataclass(frozen=True)
-class Command:
+class SlashCommand:
     """One use of /ask. It travels as `reply_token`, so that any replica can answer it."""
 
     channel: int
@@ -27,7 +27,7 @@ class Command:
         return f"{self.channel}:{self.token}"
 
     @classmethod
-    def decode(cls, reply_token: str) -> "Command":
+    def decode(cls, reply_token: str) -> "SlashCommand":
         channel, _, token = reply_token.partition(":")
         return cls(int(channel), token)
 
@@ -82,7 +82,7 @@ def read_command(interaction: discord.Interaction, question: str, me: int) -> Me
         sent_at=interaction.created_at,
         to_bot=True,
         direct=interaction.guild_id is None,
-        reply_token=Command(channel.id, interaction.token).encode(),
+        reply_token=SlashCommand(channel.id, interaction.token).encode(),
         link=channel.jump_url,
     )
 

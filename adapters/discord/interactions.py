@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from adapters.discord import events, rendering
-from adapters.discord.rest import Code, calling_discord, own_id
+from adapters.discord.rest import ErrorCode, calling_discord, own_id
 from bot.chat import ChatRefused, ChatUnavailable, Form, Listener, Post
 
 log = logging.getLogger(__name__)
@@ -75,7 +75,7 @@ async def _acknowledge(response: Awaitable[object]) -> bool:
     try:
         await response
     except discord.HTTPException as error:
-        if error.code != Code.ALREADY_ACKNOWLEDGED:
+        if error.code != ErrorCode.ALREADY_ACKNOWLEDGED:
             raise
         return False
     return True

@@ -7,20 +7,20 @@ import discord
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from adapters.discord import rendering
-from adapters.discord.events import Command
-from adapters.discord.rest import Code, channel_by_id
+from adapters.discord.events import SlashCommand
+from adapters.discord.rest import ErrorCode, channel_by_id
 from bot.chat import Delivery, Place, Post
 
 log = logging.getLogger(__name__)
 # Discord takes this word wherever it takes the id of an interaction's message.
 _ORIGINAL = cast(int, "@original")
-_FORBIDDEN = (Code.NO_ACCESS, Code.NO_PERMISSION)
+_FORBIDDEN = (ErrorCode.NO_ACCESS, ErrorCode.NO_PERMISSION)
 
 
 async def post(client: discord.Client, delivery: Delivery) -> discord.Message:
     place = delivery.place
     if place.reply_token:
-        return await _answer_command(client, delivery, Command.decode(place.reply_token))
+        return await _answer_command(client, delivery, SlashCommand.decode(place.reply_token))
     if place.thread is None or place.direct:
         return await _send(client, int(place.channel), delivery)
     channel, start = await channel_by_id(client, int(place.channel)), int(place.thread)
@@ -55,7 +55,7 @@ async def edit(client: discord.Client, place: Place, message_id: int, part: Post
     try:
         await message.edit(**change)
     except discord.HTTPException as error:
-        if error.code != Code.THREAD_ARCHIVED:
+        if error.code != ErrorCode.THREAD_ARCHIVED:
             raise
         thread = cast(discord.Thread, await channel_by_id(client, message.channel.id))
         await thread.edit(archived=False)
@@ -65,7 +65,7 @@ async def edit(client: discord.Client, place: Place, message_id: int, part: Post
 def possible_channels(place: Place) -> list[int]:
     """Everywhere that `post` may have put a part for this place, likeliest first."""
     if place.reply_token:
-        return [Command.decode(place.reply_token).channel]
+        return [SlashCommand.decode(place.reply_token).channel]
     if place.thread is None or place.direct:
         return [int(place.channel)]
     return [int(place.thread), int(place.channel)]
@@ -99,7 +99,7 @@ async def _open_thread(
                 name=rendering.thread_name(title)
             )
         except discord.HTTPException as error:
-            if error.code != Code.THREAD_EXISTS:
+            if error.code != ErrorCode.THREAD_EXISTS:
                 raise
     return True
 
@@ -118,7 +118,7 @@ async def _send(
 
 
 async def _answer_command(
-    client: discord.Client, delivery: Delivery, command: Command
+    client: discord.Client, delivery: Delivery, command: SlashCommand
 ) -> discord.Message:
     """Discord hides a command's options, so the place's title is quoted as the question."""
     assert client.application_id is not None

@@ -12,7 +12,7 @@ from bot.chat import ChatRefused, ChatUnavailable
 Channel = discord.abc.GuildChannel | discord.abc.PrivateChannel | discord.Thread
 
 
-class Code(IntEnum):
+class ErrorCode(IntEnum):
     UNKNOWN_CHANNEL = 10003
     POST_NOT_READY = 40058
     ALREADY_ACKNOWLEDGED = 40060
@@ -25,10 +25,10 @@ class Code(IntEnum):
 
 _INVITE_AGAIN = "Give the bot's role the permissions in docs/discord.md in that channel."
 _FIXES: dict[int, str] = {
-    Code.UNKNOWN_CHANNEL: "Check the channel's id.",
-    Code.NO_ACCESS: _INVITE_AGAIN,
-    Code.NO_PERMISSION: _INVITE_AGAIN,
-    Code.THREAD_LOCKED: "A moderator has to unlock the thread first.",
+    ErrorCode.UNKNOWN_CHANNEL: "Check the channel's id.",
+    ErrorCode.NO_ACCESS: _INVITE_AGAIN,
+    ErrorCode.NO_PERMISSION: _INVITE_AGAIN,
+    ErrorCode.THREAD_LOCKED: "A moderator has to unlock the thread first.",
 }
 
 
@@ -38,7 +38,7 @@ def calling_discord(doing: str) -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:
-        if error.status >= 429 or error.code == Code.POST_NOT_READY:
+        if error.status >= 429 or error.code == ErrorCode.POST_NOT_READY:
             raise unavailable(doing, f"HTTP {error.status}, code {error.code}") from None
         cause = f"{error.text[:200]} (HTTP {error.status}, code {error.code})"
         fix = _FIXES.get(error.code, "")

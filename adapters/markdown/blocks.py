@@ -22,7 +22,7 @@ _LANGUAGE = re.compile(r"[\w+#-]{0,20}", re.ASCII)
 
 
 @dataclass(frozen=True)
-class Span:
+class StyledText:
     text: str
     bold: bool = False
     italic: bool = False
@@ -33,7 +33,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Prose:
-    spans: tuple[Span, ...]
+    spans: tuple[StyledText, ...]
     depth: int = 0
     """How many lists it is in."""
     marker: str = ""
@@ -52,7 +52,7 @@ class Code:
 
 
 Block = Prose | Code
-_PLAIN = Span("")
+_PLAIN = StyledText("")
 
 
 def read_markdown(markdown: str) -> list[Block]:
@@ -64,7 +64,10 @@ def read_footer(post: Post) -> list[Prose]:
     lines = []
     for reference in post.references:
         title = _one_line(reference.title) or reference.url or ""
-        spans = [Span(f"[{reference.number}] "), Span(title, url=_linkable(reference.url))]
+        spans = [
+            StyledText(f"[{reference.number}] "),
+            StyledText(title, url=_linkable(reference.url)),
+        ]
         if reference.note:
             spans += read_plain(f"· {reference.note}", lead=" ")
         lines.append(Prose(tuple(spans)))
@@ -73,16 +76,16 @@ def read_footer(post: Post) -> list[Prose]:
     return lines
 
 
-def read_plain(text: str, lead: str = "") -> list[Span]:
+def read_plain(text: str, lead: str = "") -> list[StyledText]:
     """Text that is not Markdown, on one line."""
-    return list(_with_bare_links(Span(lead + _one_line(text))))
+    return list(_with_bare_links(StyledText(lead + _one_line(text))))
 
 
 def _blocks(parent: SyntaxTreeNode, context: Prose) -> Iterator[Block]:
     for node in parent.children:
         match node.type:
             case "paragraph" | "heading":
-                spans = _joined(_spans(node, Span("", bold=node.type == "heading")))
+                spans = _joined(_spans(node, StyledText("", bold=node.type == "heading")))
                 if any(span.text.strip() for span in spans):
                     yield replace(context, spans=spans)
             case "fence" | "code_block" if node.content.strip():
@@ -126,16 +129,19 @@ def _rows(table: SyntaxTreeNode, context: Prose) -> Iterator[Prose]:
     if not rows:
         rows, names = [header], [""] * len(header)
     for row in rows:
-        spans: list[Span] = []
+        spans: list[StyledText] = []
         for name, cell in zip(names, row, strict=True):
-            value = list(_spans(cell, Span("", bold=not spans)))
+            value = list(_spans(cell, StyledText("", bold=not spans)))
             if _text(value):
-                spans += [Span((" · " if spans else "") + (f"{name}: " if name else "")), *value]
+                spans += [
+                    StyledText((" · " if spans else "") + (f"{name}: " if name else "")),
+                    *value,
+                ]
         if spans:
             yield replace(context, spans=_joined(spans))
 
 
-def _spans(parent: SyntaxTreeNode, style: Span) -> Iterator[Span]:
+def _spans(parent: SyntaxTreeNode, style: StyledText) -> Iterator[StyledText]:
     for node in parent.children:
         match node.type:
             case "text" | "text_special":
@@ -145,7 +151,7 @@ def _spans(parent: SyntaxTreeNode, style: Span) -> Iterator[Span]:
             case "softbreak":
                 yield replace(style, text=" ")
             case "hardbreak":
-                yield Span("\n")
+                yield StyledText("\n")
             case "strong":
                 yield from _spans(node, replace(style, bold=True))
             case "em":
@@ -156,12 +162,12 @@ def _spans(parent: SyntaxTreeNode, style: Span) -> Iterator[Span]:
                 yield from _link(node, str(node.attrs["href"]), style)
             case "image":
                 if shown := list(_link(node, str(node.attrs["src"]), style)):
-                    yield from [Span("🖼 "), *shown]
+                    yield from [StyledText("🖼 "), *shown]
             case _:
                 yield from _spans(node, style)
 
 
-def _link(node: SyntaxTreeNode, target: str, style: Span) -> Iterator[Span]:
+def _link(node: SyntaxTreeNode, target: str, style: StyledText) -> Iterator[StyledText]:
     label = [span for span in _spans(node, style) if span.text]
     if url := _linkable(target):
         bold = style.bold or (bool(label) and all(span.bold for span in label))
@@ -175,18 +181,18 @@ def _linkable(url: str | None) -> str | None:
     return url if url and _LINKABLE.match(url) else None
 
 
-def _with_bare_links(span: Span) -> Iterator[Span]:
+def _with_bare_links(span: StyledText) -> Iterator[StyledText]:
     for position, piece in enumerate(_BARE_URL.split(span.text)):
         if piece:
             yield replace(span, text=piece, url=piece if position % 2 else None)
 
 
-def _joined(spans: Iterable[Span]) -> tuple[Span, ...]:
+def _joined(spans: Iterable[StyledText]) -> tuple[StyledText, ...]:
     runs = groupby((span for span in spans if span.text), lambda span: replace(span, text=""))
     return tuple(replace(style, text="".join(span.text for span in run)) for style, run in runs)
 
 
-def _text(spans: Iterable[Span]) -> str:
+def _text(spans: Iterable[StyledText]) -> str:
     return "".join(span.text for span in spans).strip()
 
 

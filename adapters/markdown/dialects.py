@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 from urllib.parse import quote
 
-from adapters.markdown.blocks import BULLET, Block, Code, Prose, Span
+from adapters.markdown.blocks import BULLET, Block, Code, Prose, StyledText
 
 ZERO_WIDTH_SPACE = "\u200b"
 
@@ -39,7 +39,7 @@ def write_blocks(blocks: Sequence[Block], dialect: Dialect) -> str:
     return written
 
 
-def write_lines(spans: Sequence[Span], dialect: Dialect) -> list[str]:
+def write_lines(spans: Sequence[StyledText], dialect: Dialect) -> list[str]:
     marks = (("bold", dialect.bold), ("italic", dialect.italic), ("struck", dialect.struck))
     lines = (line.strip() for line in _styled(spans, marks, dialect).split("\n"))
     return [dialect.line(line) for line in lines if line]
@@ -86,7 +86,7 @@ def _prose(block: Prose, dialect: Dialect) -> str:
     return (first + f"\n{hanging}".join(write_lines(block.spans, dialect))).rstrip()
 
 
-def _styled(spans: Sequence[Span], marks: Sequence[tuple[str, str]], dialect: Dialect) -> str:
+def _styled(spans: Sequence[StyledText], marks: Sequence[tuple[str, str]], dialect: Dialect) -> str:
     if not marks:
         return _touching([_unstyled(span, dialect) for span in spans], dialect)
     (style, mark), *inner = marks
@@ -109,7 +109,7 @@ def _touching(pieces: Sequence[str], dialect: Dialect) -> str:
     return written
 
 
-def _unstyled(span: Span, dialect: Dialect) -> str:
+def _unstyled(span: StyledText, dialect: Dialect) -> str:
     if span.url:
         return dialect.link(span.text, span.url)
     return dialect.code(span.text) if span.code and span.text.strip() else dialect.text(span.text)

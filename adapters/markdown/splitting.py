@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from adapters.markdown.blocks import Block, Code, Span, read_footer, read_markdown
+from adapters.markdown.blocks import Block, Code, StyledText, read_footer, read_markdown
 from adapters.markdown.commonmark import write_markdown
 from bot.chat import Post
 
@@ -88,4 +88,4 @@ def _unlinked(block: Block) -> Block:
     assert not isinstance(block, Code)
     link, *rest = block.spans
     text = link.text if link.text == link.url else f"{link.text} {link.url}"
-    return replace(block, spans=(Span(text), *rest))
+    return replace(block, spans=(StyledText(text), *rest))

@@ -69,7 +69,7 @@ async def socket_url(web: AsyncWebClient, app_token: str) -> str:
         raise DeskhandError(f"Slack refused the app token: {error.code}. {APP_TOKEN_FIX}") from None
 
 
-class Staff:
+class SlackStaff:
     def __init__(self, ids: Sequence[str]) -> None:
         self._ids = set(ids)
         self.groups = [id_ for id_ in ids if id_.startswith("S")]

@@ -33,7 +33,7 @@ class SlackChat:
 
     def __init__(self, settings: SlackSettings) -> None:
         self._settings = settings
-        self._staff = access.Staff(settings.slack_staff)
+        self._staff = access.SlackStaff(settings.slack_staff)
         self._background = Background()
         self._pace = Pace()
         self._session: aiohttp.ClientSession | None = None

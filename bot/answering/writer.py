@@ -52,7 +52,7 @@ class Brief:
 
 
 @dataclass(frozen=True)
-class Draft:
+class Written:
     text: str
     """Markdown, drawn only from the sources. Empty when they turn out not to answer."""
     citations: tuple[Citation, ...]
@@ -63,5 +63,5 @@ class Draft:
 
 
 class Writer(Protocol):
-    def write(self, brief: Brief) -> Draft:
+    def write(self, brief: Brief) -> Written:
         """Never raises because of a language model: its faults end in the quote."""

@@ -18,19 +18,19 @@ from bot.chat import (
 from bot.conversation.catch_up import CatchUp
 from bot.conversation.clicks import Clicks, is_for_staff
 from bot.conversation.commands import Commands, command_in
-from bot.conversation.indicators import WorkingSigns
+from bot.conversation.indicators import Indicators
 from bot.conversation.intake import Intake
 from bot.staff.handover.relay import AgentReplies
 
 log = logging.getLogger(__name__)
 
 
-class Reception:
+class EventRouter:
     def __init__(
         self,
         chats: Mapping[str, Chat],
         intake: Intake,
-        signs: WorkingSigns,
+        indicators: Indicators,
         agent_replies: AgentReplies,
         commands: Commands,
         clicks: Clicks,
@@ -39,7 +39,7 @@ class Reception:
     ) -> None:
         self._chats = chats
         self._intake = intake
-        self._signs = signs
+        self._indicators = indicators
         self._agent_replies = agent_replies
         self._commands = commands
         self._clicks = clicks
@@ -58,7 +58,7 @@ class Reception:
                 await asyncio.to_thread(self._agent_replies.step_in, message, target)
                 return
         if row := await self._intake.receive(message):
-            self._signs.show(row)
+            self._indicators.show(row)
 
     async def clicked(self, click: Click) -> Post | Form | None:
         chat = self._chats[click.platform]

@@ -10,7 +10,7 @@ from sqlmodel import col, select, update
 
 from bot.answering.small_talk import small_talk_in
 from bot.chat import Chat, Message
-from bot.conversation.policy import Etiquette, Speak
+from bot.conversation.policy import ReplyPolicy, Speak
 from bot.staff.pause import is_paused
 from bot.store.conversations import is_silenced, words_of
 from bot.store.json_columns import from_column
@@ -23,11 +23,11 @@ log = logging.getLogger(__name__)
 MOST_IN_A_MINUTE = 15
 
 
-class WorkingSigns:
-    def __init__(self, database: Database, chats: Mapping[str, Chat], etiquette: Etiquette) -> None:
+class Indicators:
+    def __init__(self, database: Database, chats: Mapping[str, Chat], policy: ReplyPolicy) -> None:
         self._database = database
         self._chats = chats
-        self._etiquette = etiquette
+        self._policy = policy
         self._tasks: set[asyncio.Task[None]] = set()
         self._shown_at = {name: deque[float](maxlen=MOST_IN_A_MINUTE) for name in chats}
 
@@ -44,12 +44,12 @@ class WorkingSigns:
 
     async def _show(self, row: MessageRow) -> None:
         chat, message = self._chats[row.platform], from_column(Message, row.content)
-        if small_talk_in(words_of(message)) is not None or self._etiquette.is_shadowed(message):
+        if small_talk_in(words_of(message)) is not None or self._policy.is_shadowed(message):
             return
         if await asyncio.to_thread(self._is_muted, row):
             return
         in_thread = message.thread is not None
-        if await self._etiquette.for_burst(chat, [message], in_thread) is not Speak.ALWAYS:
+        if await self._policy.for_burst(chat, [message], in_thread) is not Speak.ALWAYS:
             return
         if not self._has_allowance(row.platform):
             return

@@ -14,7 +14,7 @@ from bot.staff.handover.relay import report_unrelayed
 from bot.store.deliveries import delivery_row
 from bot.store.json_columns import from_column, to_column
 from bot.store.tables import DeliveryKind, DeliveryRow, DeliveryState
-from bot.worker import Pump
+from bot.worker import Worker
 from storage.database import Database
 from storage.leases import Lease, Leases
 from storage.values import now
@@ -31,7 +31,9 @@ class Outbox:
     def __init__(self, database: Database, leases: Leases, chats: Mapping[str, Chat]) -> None:
         self._database = database
         self._chats = chats
-        self.pump = Pump("delivery", leases, self._due_queues, self._send_queue, WORKERS, _has_room)
+        self.worker = Worker(
+            "delivery", leases, self._due_queues, self._send_queue, WORKERS, _has_room
+        )
 
     def _due_queues(self) -> list[str]:
         statement = (

@@ -19,7 +19,7 @@ class Speak(Enum):
     NEVER = auto()
 
 
-class Etiquette:
+class ReplyPolicy:
     def __init__(self, settings: BotSettings, escalation: Escalation, english: bool) -> None:
         self._escalation = escalation
         self._settings = settings

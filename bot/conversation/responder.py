@@ -15,10 +15,10 @@ from bot.conversation.bursts import Burst, waiting_burst
 from bot.conversation.escalation import Need, accepts_an_offer
 from bot.conversation.history import MAX_TURNS
 from bot.conversation.inbox import made_safe, waiting_messages
-from bot.conversation.indicators import WorkingSigns
+from bot.conversation.indicators import Indicators
 from bot.conversation.intake import Intake
 from bot.conversation.limits import in_fair_order, is_news_to
-from bot.conversation.policy import Etiquette, Speak
+from bot.conversation.policy import ReplyPolicy, Speak
 from bot.conversation.replies import post_for
 from bot.phrases import Phrases
 from bot.settings import BotSettings
@@ -29,7 +29,7 @@ from bot.store.answers import record_answer
 from bot.store.conversations import channel_lock, is_silenced, words_of
 from bot.store.deliveries import enqueue
 from bot.store.tables import ConversationRow
-from bot.worker import Pump
+from bot.worker import Worker
 from retrieval.documents import Audience, Scope
 from retrieval.indexes.protocol import IndexUnavailable
 from storage.database import Database, DatabaseUnavailable
@@ -63,8 +63,8 @@ class Responder:
         leases: Leases,
         engine: Engine,
         chats: Mapping[str, Chat],
-        etiquette: Etiquette,
-        signs: WorkingSigns,
+        policy: ReplyPolicy,
+        indicators: Indicators,
         phrases: Phrases,
         settings: BotSettings,
         on_answer: Callable[[Answer], None],
@@ -73,13 +73,13 @@ class Responder:
         self._database = database
         self._engine = engine
         self._chats = chats
-        self._etiquette = etiquette
-        self._signs = signs
+        self._policy = policy
+        self._indicators = indicators
         self._phrases = phrases
         self._settings = settings
         self._on_answer = on_answer
         self._intake = intake
-        self.pump = Pump("conversation", leases, self._due, self._respond, workers=2)
+        self.worker = Worker("conversation", leases, self._due, self._respond, workers=2)
 
     async def _respond(self, conversation_id: str, lease: Lease) -> None:
         burst = await asyncio.to_thread(self._waiting_burst, int(conversation_id))
@@ -87,7 +87,7 @@ class Responder:
             return
         response = await self._response_to(self._chats[burst.conversation.platform], burst)
         if await asyncio.to_thread(self._commit, burst, response, lease):
-            self._signs.clear(burst.row_ids)
+            self._indicators.clear(burst.row_ids)
             if response.answer:
                 self._on_answer(response.answer)
 
@@ -96,7 +96,7 @@ class Responder:
         for_an_agent = burst.silenced and bool(callers) and await chat.is_staff(callers[-1])
         if burst.paused or (burst.silenced and not for_an_agent):
             return Response()
-        speak = await self._etiquette.for_burst(chat, burst.messages, burst.has_replied)
+        speak = await self._policy.for_burst(chat, burst.messages, burst.has_replied)
         if speak is Speak.NEVER:
             return Response()
         if not for_an_agent and (need := self._need_in(burst)):
@@ -104,16 +104,16 @@ class Responder:
         if burst.awaits_a_person and not callers:
             speak = Speak.IF_CONFIDENT  # they are probably adding details for the agent
         if burst.turned_away:
-            heard = speak is Speak.ALWAYS and not self._etiquette.is_shadowed(burst.messages[-1])
+            heard = speak is Speak.ALWAYS and not self._policy.is_shadowed(burst.messages[-1])
             return Response(limit=burst.turned_away if heard else None)
         return Response(await self._answer(chat, burst), speak=speak, for_an_agent=for_an_agent)
 
     def _need_in(self, burst: Burst) -> Need | None:
         declined = burst.last_try is not None and burst.last_try.outcome == Outcome.DECLINED
-        offered = declined and not self._etiquette.among_staff(burst.messages[-1])
+        offered = declined and not self._policy.among_staff(burst.messages[-1])
         if offered and self._settings.reaches_staff and accepts_an_offer(burst.text):
             return Need.ASKED
-        return self._etiquette.need_in(burst.messages)
+        return self._policy.need_in(burst.messages)
 
     async def _answer(self, chat: Chat, burst: Burst) -> Answer:
         turns = [*(burst.history or await _thread_before(chat, burst))]
@@ -191,7 +191,7 @@ class Responder:
         conversation, settings = burst.conversation, self._settings
         confident = speak is Speak.IF_CONFIDENT and answer.outcome is Outcome.ANSWERED
         welcome = (speak is Speak.ALWAYS or confident) and bool(answer.text)
-        shadowed = self._etiquette.is_shadowed(burst.messages[-1])
+        shadowed = self._policy.is_shadowed(burst.messages[-1])
         shown = welcome and not shadowed
         record_answer(session, answer, conversation.platform, conversation.id, shown)
         post = post_for(answer, self._phrases, settings.reaches_staff, conversation.direct)
@@ -202,7 +202,7 @@ class Responder:
         return shown
 
     def _stand_in(self, burst: Burst, response: Response, muted: bool) -> str:
-        if muted or self._etiquette.is_shadowed(burst.messages[-1]):
+        if muted or self._policy.is_shadowed(burst.messages[-1]):
             return "paused"
         if response.limit:
             return response.limit

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.llm.grounding import Support
+from bot.llm.grounding import Grounding
 from bot.llm.literals import missing_literal, prose_of
 from bot.llm.sentences import Sentence
 
@@ -21,7 +21,7 @@ _NOT_KNOWN = re.compile(
 
 
 @dataclass(frozen=True)
-class Passage:
+class CitedPassage:
     text: str
     url: str | None = None
 
@@ -45,7 +45,7 @@ def only_admits_ignorance(sentences: Sequence[Sentence]) -> bool:
 
 
 class Check:
-    def __init__(self, support: Support | None, english: bool) -> None:
+    def __init__(self, support: Grounding | None, english: bool) -> None:
         """Without `support`, only the citation numbers are checked."""
         self._support = support
         self._english = english
@@ -53,7 +53,7 @@ class Check:
     def of(
         self,
         sentences: Sequence[Sentence],
-        passages: Sequence[Passage],
+        passages: Sequence[CitedPassage],
         given: str = "",
         translations: Sequence[str] | None = None,
     ) -> list[tuple[int, ...]] | Failure:
@@ -73,7 +73,7 @@ class Check:
         return relied_on
 
     def _sentence(
-        self, sentence: Sentence, wording: str, passages: Sequence[Passage], given: str
+        self, sentence: Sentence, wording: str, passages: Sequence[CitedPassage], given: str
     ) -> tuple[int, ...] | Failure:
         support = self._support
         if support is None:
@@ -104,7 +104,9 @@ def _claim_in(sentence: str) -> str:
     return sentence
 
 
-def _likely(sentence: str, passages: Sequence[Passage], support: Support) -> list[tuple[int, ...]]:
+def _likely(
+    sentence: str, passages: Sequence[CitedPassage], support: Grounding
+) -> list[tuple[int, ...]]:
     """Where a sentence without a number may come from.
 
     The closest passage is always among them, or a sentence that it contradicts could pass on a

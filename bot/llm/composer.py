@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.answering.writer import Brief, Draft, Writer
+from bot.answering.writer import Brief, Writer, Written
 from bot.llm import prompts
-from bot.llm.check import Check, Failure, Passage, language_of, only_admits_ignorance
+from bot.llm.check import Check, CitedPassage, Failure, language_of, only_admits_ignorance
 from bot.llm.model import LanguageModel
 from bot.llm.sentences import Sentence, numbered_anew, sentences_of
 from bot.llm.settings import WritingSettings
@@ -35,7 +35,7 @@ class Composer:
         self._quoter = quoter
         self._settings = settings
 
-    def write(self, brief: Brief) -> Draft:
+    def write(self, brief: Brief) -> Written:
         facts: dict[str, Any] = {"model": self._settings.llm_model}
         try:
             draft = self._composed(brief, facts)
@@ -47,7 +47,7 @@ class Composer:
             draft, facts = None, facts | {"result": "fault", "reason": type(error).__name__}
         return replace(draft or self._quoter.write(brief), trace=facts)
 
-    def _composed(self, brief: Brief, facts: dict[str, Any]) -> Draft | None:
+    def _composed(self, brief: Brief, facts: dict[str, Any]) -> Written | None:
         if brief.disagree:
             # A model would pick one figure, and the check would pass it.
             facts.update(result="quoted", reason="two articles disagree")
@@ -59,8 +59,10 @@ class Composer:
         sentences = sentences_of(reply[:LONGEST_REPLY])
         if _DECLINES.search(reply) or only_admits_ignorance(sentences):
             facts.update(result="declined", reason="the passages do not answer")
-            return Draft("", ())
-        passages = [Passage(text, source.url) for text, source in zip(texts, sources, strict=False)]
+            return Written("", ())
+        passages = [
+            CitedPassage(text, source.url) for text, source in zip(texts, sources, strict=False)
+        ]
         if len(reply) > LONGEST_REPLY or len(sentences) > MOST_SENTENCES:
             verdict: list[tuple[int, ...]] | Failure = Failure("", "the reply is too long")
         elif phrase := _looping(sentences):
@@ -74,10 +76,10 @@ class Composer:
         text, cited = numbered_anew(reply, sentences, verdict)
         facts["result"] = "written"
         citations = tuple(replace(sources[old - 1], number=new) for new, old in enumerate(cited, 1))
-        return Draft(text, citations, composed=True)
+        return Written(text, citations, composed=True)
 
     def _checked(
-        self, sentences: Sequence[Sentence], passages: Sequence[Passage], brief: Brief
+        self, sentences: Sequence[Sentence], passages: Sequence[CitedPassage], brief: Brief
     ) -> list[tuple[int, ...]] | Failure:
         question = brief.question
         earlier = [turn.text for turn in question.history if turn.role == "user"]

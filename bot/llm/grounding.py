@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from bot.llm.lines import NEGATION, Line, lines_of
+from bot.llm.lines import NEGATION, Statement, lines_of
 from bot.llm.literals import Figure, agree, figures_in, prose_of
 from retrieval.models.protocols import Entailer
 from retrieval.terms import Terms
@@ -58,7 +58,7 @@ class Limits:
 STRICT = Limits(words_alone=0.6, words_if_entailed=0.4, foreign_in_a_row=4)
 
 
-class Support:
+class Grounding:
     def __init__(self, terms: Terms, entailer: Entailer | None, limits: Limits) -> None:
         self._terms = terms
         self._entailer = entailer
@@ -136,14 +136,14 @@ class Support:
             len(words) > 1 and bool(regex.search(rf"\b{initials}\b", text))
         )
 
-    def _misplaced_figure(self, sentence: str, lines: Sequence[Line]) -> str | None:
+    def _misplaced_figure(self, sentence: str, lines: Sequence[Statement]) -> str | None:
         """A figure that the passage has, while it gives another among the same words."""
         claimed, stated = self.claims(sentence), figures_in(sentence, stated=True)
         held = (
             [(figure, line) for line in lines for figure in figures_in(line.text)] if stated else []
         )
 
-        def closeness(figure: Figure, other: Figure, line: Line) -> int:
+        def closeness(figure: Figure, other: Figure, line: Statement) -> int:
             names_the_row = bool(line.row) and self.claims(line.row) <= claimed
             return len(self._around(figure) & self._around(other)) + CLEARLY_CLOSER * names_the_row
 
@@ -160,7 +160,7 @@ class Support:
         before, after = self._terms.of(figure.before), self._terms.of(figure.after)
         return {*before[:1], *before[-NEARBY_TERMS:], *after[:NEARBY_TERMS], figure.unit} - {""}
 
-    def _reversal(self, sentence: str, lines: Sequence[Line]) -> str | None:
+    def _reversal(self, sentence: str, lines: Sequence[Statement]) -> str | None:
         """A clause that denies what its closest lines affirm, or the other way round."""
         for clause in _CLAUSE_END.split(sentence):
             claimed = self.claims(NEGATION.sub("", clause))
@@ -190,7 +190,7 @@ class Support:
                     return True
         return False
 
-    def _premise(self, sentence: str, lines: Sequence[Line]) -> str:
+    def _premise(self, sentence: str, lines: Sequence[Statement]) -> str:
         """The few lines that cover the sentence. The model was trained on short premises."""
         claimed, terms = self.claims(sentence), [self.claims(line.text) for line in lines]
         left = set(claimed)

@@ -18,14 +18,14 @@ _ITEM = regex.compile(r"\s*(?:[-*+]|\d{1,2}[.)])\s+")
 
 
 @dataclass(frozen=True)
-class Line:
+class Statement:
     text: str
     row: str = ""
     """The first cell of the table row that it comes from."""
 
 
-def lines_of(passage: str) -> list[Line]:
-    lines: list[Line] = []
+def lines_of(passage: str) -> list[Statement]:
+    lines: list[Statement] = []
     header: list[str] = []
     negated_lead = ""
     for written in filter(str.strip, passage.splitlines()):
@@ -33,7 +33,9 @@ def lines_of(passage: str) -> list[Line]:
             cells = [prose_of(cell) for cell in written.strip().strip("|").split("|")]
             if header and regex.search(r"\w", written):
                 named = list(zip(header, cells, strict=False))
-                lines += [Line(f"{cells[0]} {a}: {b}", cells[0]) for a, b in named[1:] or named]
+                lines += [
+                    Statement(f"{cells[0]} {a}: {b}", cells[0]) for a, b in named[1:] or named
+                ]
             header = header or cells
             continue
         header = []
@@ -44,12 +46,12 @@ def lines_of(passage: str) -> list[Line]:
         lines += (sentences := _sentences(written))
         last = sentences[-1].text if sentences else ""
         negated_lead = last.rstrip(":") if NEGATION.search(last) and last[-1] != "." else ""
-    return lines or [Line("")]
+    return lines or [Statement("")]
 
 
-def _sentences(text: str) -> list[Line]:
+def _sentences(text: str) -> list[Statement]:
     return [
-        Line(" ".join(words[start : start + LONGEST_LINE_WORDS]))
+        Statement(" ".join(words[start : start + LONGEST_LINE_WORDS]))
         for words in (prose_of(sentence).split() for sentence in _END.split(text))
         for start in range(0, len(words), LONGEST_LINE_WORDS)
     ]

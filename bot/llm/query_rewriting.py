@@ -32,7 +32,7 @@ _TWO_PARTS = re.compile(
 _LABEL = re.compile(r"(?i)^\W*(?:\d[.)]\s*)?(?:(?:standalone )?question(?: \d)?:)?[\s*\"“]*")
 
 
-class SecondLook:
+class QueryRewriter:
     def __init__(
         self, model: LanguageModel, terms: Terms, language: str, settings: WritingSettings
     ) -> None:

@@ -33,7 +33,7 @@ class FailingSource:
     error: str
 
 
-class Rounds:
+class StaffJobs:
     def __init__(
         self,
         database: Database,

@@ -81,8 +81,8 @@ def scope_for(app: "Application", staff: bool, sources: list[str] | None) -> "Sc
     for name in sources or []:
         app.catalog.get(name)
     scope = Scope(Audience.STAFF if staff else Audience.PUBLIC, tuple(sources or ()))
-    if not app.shelf.kinds_in(scope):
-        hidden = app.shelf.kinds_in(Scope(Audience.STAFF, scope.sources))
+    if not app.passage_store.kinds_in(scope):
+        hidden = app.passage_store.kinds_in(Scope(Audience.STAFF, scope.sources))
         log.warning(
             "Everything stored is staff-only. Use --staff to search it."
             if hidden

@@ -14,13 +14,13 @@ from adapters.web.server import WebServer
 from bot.chat import Listener
 from bot.conversation.catch_up import CatchUp
 from bot.privacy.expiry import expire
-from bot.worker import Pump
+from bot.worker import Worker
 from deskhand.application import Application
 from deskhand.checks import check_channels
 from deskhand.platforms import configured_chats
 from deskhand.runtime.periodic import Chore
 from deskhand.runtime.web import sign_in_link, web_app
-from deskhand.runtime.workflow import Support
+from deskhand.runtime.workflow import Workflow
 from storage.errors import DeskhandError
 from sync.schedule import Schedule
 
@@ -37,8 +37,8 @@ class Service:
         self._chats = configured_chats(app.settings)
         self._models_loaded = False
         self._problems: dict[str, str | None] = {}
-        self._support = Support(app, self._chats)
-        self._metrics = Metrics(self._support.inbox.depth, app.catalog)
+        self._workflow = Workflow(app, self._chats)
+        self._metrics = Metrics(self._workflow.inbox.depth, app.catalog)
 
     async def run_until_signalled(self) -> None:
         async def serve() -> None:
@@ -55,33 +55,33 @@ class Service:
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[str]:
         """Yields the web server's address. Parts stop in the reverse order of their start."""
-        app, support = self._app, self._support
+        app, workflow = self._app, self._workflow
         # The default pool has six threads on two cores, too few to keep acknowledging events.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
         async with contextlib.AsyncExitStack() as started:
             web = WebServer(app.settings)
             started.push_async_callback(web.stop)
-            web.start(web_app(app, support, self._check_parts, self._metrics))
-            reception = support.reception(partial(sign_in_link, app, served_at=web.url))
+            web.start(web_app(app, workflow, self._check_parts, self._metrics))
+            events = workflow.events(partial(sign_in_link, app, served_at=web.url))
             for chat in self._chats.values():
                 started.push_async_callback(chat.stop)
-                await chat.start(reception)
-            catch_ups = list(support.catch_ups.values())
-            await started.enter_async_context(_catching_up(catch_ups, reception))
+                await chat.start(events)
+            catch_ups = list(workflow.catch_ups.values())
+            await started.enter_async_context(_catching_up(catch_ups, events))
             await asyncio.to_thread(self._prepare)
             # An agent may have replied meanwhile to a question that is still in the queue.
             with contextlib.suppress(TimeoutError):
                 tried = asyncio.gather(*(catch_up.tried.wait() for catch_up in catch_ups))
                 await asyncio.wait_for(tried, CATCH_UP_WAIT_SECONDS)
-            started.push_async_callback(support.signs.finish)
-            for chore in [*self._chores(), *support.chores()]:
+            started.push_async_callback(workflow.indicators.finish)
+            for chore in [*self._chores(), *workflow.chores()]:
                 chore.start()
                 started.callback(chore.stop)
             schedule = Schedule(app.catalog, app.syncer, app.settings)
             schedule.start()
             started.push_async_callback(asyncio.to_thread, schedule.stop)
-            for pumps in support.pumps(on_answer=self._metrics.count):
-                await started.enter_async_context(_pumping(pumps))
+            for workers in workflow.workers(on_answer=self._metrics.count):
+                await started.enter_async_context(_pumping(workers))
             chats = " and ".join(self._chats) or "no chat (no token is set)"
             log.info("Ready: answering on %s, serving %s", chats, web.url)
             yield web.url
@@ -107,7 +107,7 @@ class Service:
         ]
 
     def _check_parts(self) -> dict[str, str | None]:
-        failures = (catch_up.write_failure for catch_up in self._support.catch_ups.values())
+        failures = (catch_up.write_failure for catch_up in self._workflow.catch_ups.values())
         unwritable = next(filter(None, failures), None)
         problems = {
             "models": None if self._models_loaded else "They are still loading.",
@@ -135,13 +135,13 @@ async def _catching_up(catch_ups: Sequence[CatchUp], listener: Listener) -> Asyn
 
 
 @contextlib.asynccontextmanager
-async def _pumping(pumps: Sequence[Pump]) -> AsyncIterator[None]:
-    running = asyncio.gather(*(pump.run() for pump in pumps))
+async def _pumping(workers: Sequence[Worker]) -> AsyncIterator[None]:
+    running = asyncio.gather(*(worker.run() for worker in workers))
     try:
         yield
     finally:
-        for pump in pumps:
-            pump.stop()
+        for worker in workers:
+            worker.stop()
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(running, GRACE_SECONDS / 2)
 

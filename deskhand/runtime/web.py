@@ -25,12 +25,14 @@ from bot.staff.actions import Desk
 from deskhand.application import Application
 
 if TYPE_CHECKING:
-    from deskhand.runtime.workflow import Support
+    from deskhand.runtime.workflow import Workflow
 
 __all__ = ["sign_in_link", "web_app", "weekly_report"]
 
 
-def web_app(app: Application, support: "Support", problems: Problems, metrics: Metrics) -> FastAPI:
+def web_app(
+    app: Application, workflow: "Workflow", problems: Problems, metrics: Metrics
+) -> FastAPI:
     """Everything that the web server serves: health, metrics, `/api/ask` and the console.
 
     `problems` is what `/readyz` reports. No model is loaded and nothing is started here.
@@ -47,7 +49,7 @@ def web_app(app: Application, support: "Support", problems: Problems, metrics: M
         health_routes(problems, metrics),
         api_routes(ask_and_count, app.settings),
         access.sign_in_routes(),
-        access.guarded(_pages(app, support.desk)),
+        access.guarded(_pages(app, workflow.desk)),
     ]
     return site(routers, sample)
 

@@ -10,12 +10,12 @@ from bot.conversation.catch_up import CatchUp
 from bot.conversation.clicks import Clicks
 from bot.conversation.commands import Commands
 from bot.conversation.escalation import Escalation
-from bot.conversation.events import Reception
+from bot.conversation.events import EventRouter
 from bot.conversation.inbox import Inbox
-from bot.conversation.indicators import WorkingSigns
+from bot.conversation.indicators import Indicators
 from bot.conversation.intake import Intake
 from bot.conversation.outbox import Outbox
-from bot.conversation.policy import Etiquette
+from bot.conversation.policy import ReplyPolicy
 from bot.conversation.responder import Responder
 from bot.insights.report import weekly_report
 from bot.privacy.deletions import forget_deleted
@@ -23,18 +23,18 @@ from bot.staff.actions import Desk
 from bot.staff.approvals import Approvals
 from bot.staff.buttons import StaffButtons
 from bot.staff.drafts import Drafts
-from bot.staff.handover.dispatcher import Summons
+from bot.staff.handover.dispatcher import Dispatcher
 from bot.staff.handover.handovers import Handovers
 from bot.staff.handover.precedents import similar_tickets
 from bot.staff.handover.relay import AgentReplies
 from bot.staff.handover.webhooks import Webhooks
-from bot.staff.jobs import FailingSource, Rounds
+from bot.staff.jobs import FailingSource, StaffJobs
 from bot.staff.pause import Pause
 from bot.staff.recalls import Recalls
 from bot.staff.review import Review
 from bot.staff.verdicts import Verdicts
 from bot.store.answers import drop_old_traces
-from bot.worker import Pump
+from bot.worker import Worker
 from deskhand.application import Application
 from deskhand.runtime.periodic import Chore
 from retrieval.redaction import Redactor
@@ -43,7 +43,7 @@ from retrieval.redaction import Redactor
 INDEX_WAIT_SECONDS = 2
 
 
-class Support:
+class Workflow:
     """`desk` needs no chat: what it posts waits in the database for a process that has one."""
 
     def __init__(self, app: Application, chats: Mapping[str, Chat] | None = None) -> None:
@@ -64,17 +64,17 @@ class Support:
         self.inbox = Inbox(database, settings)
         self._intake = Intake(self.inbox, app.priority.urgent)
         escalation = Escalation(settings.human_topics, app.terms)
-        self._etiquette = Etiquette(settings, escalation, english=settings.language == "en")
-        self.signs = WorkingSigns(database, self.chats, self._etiquette)
+        self._policy = ReplyPolicy(settings, escalation, english=settings.language == "en")
+        self.indicators = Indicators(database, self.chats, self._policy)
         self.catch_ups = {name: CatchUp(database, settings, c) for name, c in self.chats.items()}
 
-    def reception(self, console_link: Callable[[str], str]) -> Reception:
+    def events(self, console_link: Callable[[str], str]) -> EventRouter:
         """`console_link` makes a sign-in link for the staff member that it is given."""
         database, settings, phrases = self._app.database, self._app.settings, self._app.phrases
-        return Reception(
+        return EventRouter(
             self.chats,
             self._intake,
-            self.signs,
+            self.indicators,
             AgentReplies(database, settings, phrases),
             Commands(self.desk),
             Clicks(database, settings, phrases, StaffButtons(self.desk, settings, console_link)),
@@ -82,14 +82,14 @@ class Support:
             self.catch_ups,
         )
 
-    def pumps(self, on_answer: Callable[[Answer], None]) -> list[list[Pump]]:
+    def workers(self, on_answer: Callable[[Answer], None]) -> list[list[Worker]]:
         """In groups. The outbox starts first and stops last, to send what the others wrote."""
         app = self._app
         database, leases, settings, phrases = app.database, app.leases, app.settings, app.phrases
         outbox = Outbox(database, leases, self.chats)
 
         def answered(answer: Answer) -> None:
-            outbox.pump.wake()
+            outbox.worker.wake()
             on_answer(answer)
 
         responder = Responder(
@@ -97,28 +97,30 @@ class Support:
             leases,
             app.engine,
             self.chats,
-            self._etiquette,
-            self.signs,
+            self._policy,
+            self.indicators,
             phrases,
             settings,
             answered,
             self._intake,
         )
-        summons = Summons(database, leases, settings, phrases, partial(similar_tickets, app.search))
+        dispatcher = Dispatcher(
+            database, leases, settings, phrases, partial(similar_tickets, app.search)
+        )
         webhooks = Webhooks(database, leases, settings)
-        return [[outbox.pump], [responder.pump, summons.pump, webhooks.pump]]
+        return [[outbox.worker], [responder.worker, dispatcher.worker, webhooks.worker]]
 
     def chores(self) -> list[Chore]:
         app = self._app
         report = partial(weekly_report, app.database)
-        rounds = Rounds(app.database, app.leases, app.settings, self._failing_sources, report)
+        jobs = StaffJobs(app.database, app.leases, app.settings, self._failing_sources, report)
         drop_traces = partial(drop_old_traces, app.database, app.settings.traces_kept)
         return [
-            Chore("Looking for recalls", rounds.look_for_recalls, every_seconds=1),
-            Chore("Watching the syncs", rounds.watch_syncs, every_seconds=1),
-            Chore("Posting the weekly report", rounds.post_report, every_seconds=60),
+            Chore("Looking for recalls", jobs.look_for_recalls, every_seconds=1),
+            Chore("Watching the syncs", jobs.watch_syncs, every_seconds=1),
+            Chore("Posting the weekly report", jobs.post_report, every_seconds=60),
             Chore("Dropping old traces", drop_traces, every_seconds=60),
-            Chore("Forgetting old clicks", rounds.forget_clicks, every_seconds=3600),
+            Chore("Forgetting old clicks", jobs.forget_clicks, every_seconds=3600),
         ]
 
     def _failing_sources(self) -> list[FailingSource]:

@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from retrieval.models.protocols import Verdict
+from retrieval.models.protocols import Entailment
 from retrieval.models.torch_models import ModelUnavailable, load_entailer
 
 
-class TunedEntailer:
+class OnnxEntailer:
     def __init__(self, folder: Path, threads: int) -> None:
         from retrieval.models.onnx_models import Network
 
         self._network = Network(folder, threads)
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         outputs = self._network.workers.map(lambda pair: self._network.run(*pair), pairs)
         return [_verdict(logits, self._network.facts["labels"]) for logits in outputs]
 
 
-class ReferenceEntailer:
+class TorchEntailer:
     def __init__(self, location: str, device: str | None = None) -> None:
         self.model = load_entailer(location, device)
         self._busy = threading.Lock()
@@ -34,7 +34,7 @@ class ReferenceEntailer:
                 "DESKHAND_NLI_MODEL to a cross-encoder trained for natural language inference."
             )
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         if not pairs:
             return []
         with self._busy:
@@ -44,7 +44,7 @@ class ReferenceEntailer:
         return [_verdict(logits, self.labels) for logits in outputs]
 
 
-def _verdict(logits: Any, labels: Mapping[str, int]) -> Verdict:
+def _verdict(logits: Any, labels: Mapping[str, int]) -> Entailment:
     chances = np.exp(logits - logits.max())
     chances /= chances.sum()
-    return Verdict(float(chances[labels["entailment"]]), float(chances[labels["contradiction"]]))
+    return Entailment(float(chances[labels["entailment"]]), float(chances[labels["contradiction"]]))

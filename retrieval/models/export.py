@@ -14,8 +14,8 @@ import numpy as np
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from retrieval.models.entailment import ReferenceEntailer, TunedEntailer
-from retrieval.models.onnx_models import MODEL_UNAVAILABLE, TunedEmbedder, TunedReranker
+from retrieval.models.entailment import OnnxEntailer, TorchEntailer
+from retrieval.models.onnx_models import MODEL_UNAVAILABLE, OnnxEmbedder, OnnxReranker
 from retrieval.models.torch_models import ModelUnavailable, load_embedder, load_reranker
 
 MAX_TOKENS = 512
@@ -55,7 +55,7 @@ def export_embedder(location: str, folder: Path) -> None:
         *model.encode_document(_PASSAGES, normalize_embeddings=True),
     ]
     _export(model, "sentence_embedding", folder)
-    tuned = TunedEmbedder(folder, threads=1)
+    tuned = OnnxEmbedder(folder, threads=1)
     vectors = [tuned.embed_query(_QUERY), *tuned.embed_passages(_PASSAGES)]
     if (np.array(vectors) * np.array(expected)).sum(axis=1).min() < 0.97:
         sys.exit("the converted model's vectors differ from the original's")
@@ -65,18 +65,18 @@ def export_reranker(location: str, folder: Path) -> None:
     model = load_reranker(location, "cpu")
     expected = model.predict([(_QUERY, text) for text in _PASSAGES], activation_fn=lambda x: x)
     _export(model, "scores", folder)
-    if not np.allclose(TunedReranker(folder, threads=1).score(_QUERY, _PASSAGES), expected, atol=1):
+    if not np.allclose(OnnxReranker(folder, threads=1).score(_QUERY, _PASSAGES), expected, atol=1):
         sys.exit("the converted model's scores differ from the original's")
 
 
 def export_entailer(location: str, folder: Path) -> None:
-    original = ReferenceEntailer(location, "cpu")
+    original = TorchEntailer(location, "cpu")
     claims = ["The address can be edited.", "No invoice is ever locked.", "Invoices are free."]
     pairs = [(_PASSAGES[0], claim) for claim in claims]
     expected = original.judge(pairs)
     # int8 changes DeBERTa's verdicts.
     _export(original.model, "scores", folder, int8=False, labels=original.labels)
-    if not np.allclose(TunedEntailer(folder, threads=1).judge(pairs), expected, atol=0.02):
+    if not np.allclose(OnnxEntailer(folder, threads=1).judge(pairs), expected, atol=0.02):
         sys.exit("the converted model's verdicts differ from the original's")
 
 

@@ -15,14 +15,14 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from filelock import FileLock
 
 from retrieval.documents import digest
-from retrieval.models.entailment import ReferenceEntailer, TunedEntailer
+from retrieval.models.entailment import OnnxEntailer, TorchEntailer
 from retrieval.models.priority import Priority
-from retrieval.models.protocols import Entailer, Reranker, Vector, Verdict
-from retrieval.models.torch_models import ModelUnavailable, ReferenceEmbedder, ReferenceReranker
+from retrieval.models.protocols import Entailer, Entailment, Reranker, Vector
+from retrieval.models.torch_models import ModelUnavailable, TorchEmbedder, TorchReranker
 from retrieval.settings import RetrievalSettings
 
 if TYPE_CHECKING:
-    from retrieval.models.onnx_models import TunedEmbedder
+    from retrieval.models.onnx_models import OnnxEmbedder
 
 log = logging.getLogger(__name__)
 
@@ -73,13 +73,13 @@ class LazyEmbedder:
             vectors.update(zip(batch, embedded, strict=True))
         return [vectors[index] for index in range(len(texts))]
 
-    def _load(self) -> "TunedEmbedder | ReferenceEmbedder":
+    def _load(self) -> "OnnxEmbedder | TorchEmbedder":
         settings = self._settings
         if folder := _converted("embedder", settings.embedder, settings):
-            from retrieval.models.onnx_models import TunedEmbedder
+            from retrieval.models.onnx_models import OnnxEmbedder
 
-            return TunedEmbedder(folder, _threads(settings))
-        return ReferenceEmbedder(settings.embedder, settings.device)
+            return OnnxEmbedder(folder, _threads(settings))
+        return TorchEmbedder(settings.embedder, settings.device)
 
 
 class LazyReranker:
@@ -93,10 +93,10 @@ class LazyReranker:
     def _load(self) -> Reranker:
         settings = self._settings
         if folder := _converted("reranker", settings.reranker, settings):
-            from retrieval.models.onnx_models import TunedReranker
+            from retrieval.models.onnx_models import OnnxReranker
 
-            return TunedReranker(folder, _threads(settings))
-        return ReferenceReranker(settings.reranker, settings.device)
+            return OnnxReranker(folder, _threads(settings))
+        return TorchReranker(settings.reranker, settings.device)
 
 
 class LazyEntailer:
@@ -105,13 +105,13 @@ class LazyEntailer:
         self._settings = settings
         self._model = _Once(self._load)
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         return self._model().judge(pairs)
 
     def _load(self) -> Entailer:
         if folder := _converted("entailer", self._location, self._settings):
-            return TunedEntailer(folder, _threads(self._settings))
-        return ReferenceEntailer(self._location, self._settings.device)
+            return OnnxEntailer(folder, _threads(self._settings))
+        return TorchEntailer(self._location, self._settings.device)
 
 
 def _converted(role: str, location: str, settings: RetrievalSettings) -> Path | None:

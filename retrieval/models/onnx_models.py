@@ -55,7 +55,7 @@ class Network:
         return self.tokenizer.post_process(tokens, rest)
 
 
-class TunedEmbedder:
+class OnnxEmbedder:
     def __init__(self, folder: Path, threads: int) -> None:
         self._network = Network(folder, threads)
 
@@ -75,7 +75,7 @@ class TunedEmbedder:
         return vector
 
 
-class TunedReranker:
+class OnnxReranker:
     def __init__(self, folder: Path, threads: int) -> None:
         self._network = Network(folder, threads)
 

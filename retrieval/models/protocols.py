@@ -26,7 +26,7 @@ class Reranker(Protocol):
         """One logit for each passage: above zero, it more likely answers than not."""
 
 
-class Verdict(NamedTuple):
+class Entailment(NamedTuple):
     """Chances from 0 to 1. What they leave over is the chance that the premise is silent."""
 
     entailed: float
@@ -34,5 +34,5 @@ class Verdict(NamedTuple):
 
 
 class Entailer(Protocol):
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         """One verdict for each premise and hypothesis."""

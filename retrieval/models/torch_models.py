@@ -18,7 +18,7 @@ class ModelUnavailable(DeskhandError):
     pass
 
 
-class ReferenceEmbedder:
+class TorchEmbedder:
     def __init__(self, location: str, device: str | None = None) -> None:
         self._model = load_embedder(location, device)
         self._busy = threading.Lock()  # each call reconfigures the shared tokenizer
@@ -40,7 +40,7 @@ class ReferenceEmbedder:
         return list(np.asarray(vectors, dtype=np.float32))
 
 
-class ReferenceReranker:
+class TorchReranker:
     def __init__(self, location: str, device: str | None = None) -> None:
         self._model = load_reranker(location, device)
         self._busy = threading.Lock()

@@ -43,7 +43,7 @@ class StoredPassage:
     vector: Vector
 
 
-class Shelf:
+class PassageStore:
     def __init__(self, database: Database, embedder: Embedder) -> None:
         self._database = database
         self._vectors = Vectors(database, embedder)

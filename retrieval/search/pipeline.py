@@ -20,7 +20,7 @@ from retrieval.search.fusion import (
     fused_score,
     signals_for,
 )
-from retrieval.search.passages import Shelf, StoredPassage
+from retrieval.search.passages import PassageStore, StoredPassage
 from retrieval.search.queries import Reading, read_alone, read_in_context
 from retrieval.search.similarity import Similarity
 from retrieval.search.stopwatch import Stopwatch
@@ -56,7 +56,7 @@ class Evidence:
 class Search:
     def __init__(
         self,
-        shelf: Shelf,
+        store: PassageStore,
         index: Index,
         embedder: Embedder,
         reranker: Reranker,
@@ -64,7 +64,7 @@ class Search:
         weights: Weights,
         priority: Priority,
     ) -> None:
-        self._shelf = shelf
+        self._store = store
         self._index = index
         self._embedder = embedder
         self._reranker = reranker
@@ -79,7 +79,7 @@ class Search:
         readings = [read_alone(question, self._terms)]
         if earlier and not announces_new_topic(question):
             readings.append(read_in_context(readings[0], earlier, self._terms))
-        kinds = self._shelf.kinds_in(scope)
+        kinds = self._store.kinds_in(scope)
         if not kinds:
             return Evidence(readings)
         with self._priority.urgent():
@@ -89,7 +89,7 @@ class Search:
                 self._look_up(r, v, kinds, scope) for r, v in zip(readings, vectors, strict=True)
             ]
             watch.lap("index")
-            passages = self._shelf.passages(_passage_ids(hits), scope)
+            passages = self._store.passages(_passage_ids(hits), scope)
             watch.lap("load")
             evidence = Evidence(readings, vectors, hits)
             if not passages:
@@ -102,7 +102,7 @@ class Search:
 
     def read_through(self, evidence: Evidence, best: Candidate, scope: Scope) -> list[Candidate]:
         """Every passage of a found document with its signals, in reading order."""
-        passages = self._shelf.whole(best.stored.document, scope)
+        passages = self._store.whole(best.stored.document, scope)
         if all(passage.row_id != best.stored.row_id for passage in passages):
             return [best]
         return self._candidates(evidence, passages)

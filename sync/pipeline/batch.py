@@ -3,7 +3,7 @@
 from retrieval.documents import Document, DocumentKey, Kind
 from retrieval.library import Change, Library
 from storage.leases import Lease
-from sync.pipeline.cache import Memos
+from sync.pipeline.cache import SourceCache
 from sync.pipeline.preparing import Prepared
 from sync.report import Tally
 from sync.source import Gone, Remember
@@ -14,11 +14,11 @@ MAX_CHARACTERS = 200_000
 
 class Batch:
     def __init__(
-        self, library: Library, memos: Memos, source: str, lease: Lease | None, tally: Tally
+        self, library: Library, cache: SourceCache, source: str, lease: Lease | None, tally: Tally
     ) -> None:
         """Without a lease it is a dry run: everything is counted and nothing is written."""
         self._library = library
-        self._memos = memos
+        self._cache = cache
         self._source = source
         self._lease = lease
         self._tally = tally
@@ -44,7 +44,7 @@ class Batch:
         self._remove([item for item in items if isinstance(item, Gone)])
         self._put([item for item in items if isinstance(item, Prepared)])
         if notes and self._lease:
-            self._memos.save(notes, self._lease)
+            self._cache.save(notes, self._lease)
 
     def _remove(self, gone: list[Gone]) -> None:
         blanks = [Document(item.key.id, "", "", locale=item.key.locale) for item in gone]

@@ -9,35 +9,35 @@ from retrieval.documents import DocumentKey, digest
 from storage.database import Database, in_chunks
 from storage.leases import Lease
 from storage.values import now
-from sync.source import Memo, Remember
-from sync.tables import MemoRow
+from sync.source import CacheEntry, Remember
+from sync.tables import CacheRow
 
 # Servers miss changes and Deskhand's cleaning improves, so everything is read afresh in time.
 TRUSTED_FOR = timedelta(days=7)
 
 
-class Memos:
+class SourceCache:
     def __init__(self, database: Database, source: str, read_with: str) -> None:
         self._database = database
         self._source = source
         self._read_with = read_with
         self._in_use: set[str] = set()
 
-    def recall(self, name: str, stored: Collection[DocumentKey]) -> Memo | None:
+    def look_up(self, name: str, stored: Collection[DocumentKey]) -> CacheEntry | None:
         self._in_use.add(digest(name))
         with self._database.reading() as session:
-            row = session.get(MemoRow, (self._source, digest(name)))
+            row = session.get(CacheRow, (self._source, digest(name)))
             if row is None:
                 return None
             lost = bool(row.document_id) and (row.document_id, row.locale) not in stored
             old = row.read_with != self._read_with or now() - row.saved_at > TRUSTED_FOR
-            return Memo(row.note, row.saved_at, stale=lost or old)
+            return CacheEntry(row.note, row.saved_at, stale=lost or old)
 
     def save(self, notes: Iterable[Remember], lease: Lease) -> None:
         with self._database.writing() as session:
             lease.confirm(session)
             for note in notes:
-                row = MemoRow(
+                row = CacheRow(
                     source=self._source,
                     name_hash=digest(note.name),
                     note=dict(note.note),
@@ -51,9 +51,9 @@ class Memos:
 
     def drop_unused(self, lease: Lease) -> None:
         """Forget the items that a complete listing never asked about."""
-        its_own = col(MemoRow.source) == self._source
+        its_own = col(CacheRow.source) == self._source
         with self._database.writing() as session:
             lease.confirm(session)
-            unused = set(session.exec(select(MemoRow.name_hash).where(its_own))) - self._in_use
+            unused = set(session.exec(select(CacheRow.name_hash).where(its_own))) - self._in_use
             for some in in_chunks(list(unused)):
-                session.exec(delete(MemoRow).where(its_own, col(MemoRow.name_hash).in_(some)))
+                session.exec(delete(CacheRow).where(its_own, col(CacheRow.name_hash).in_(some)))

@@ -14,7 +14,7 @@ class Hold:
     fails_the_sync: bool
 
 
-class Absence:
+class Deletions:
     def __init__(self, source: str, stored: set[DocumentKey]) -> None:
         self._source = source
         self.stored = frozenset(stored)

@@ -14,13 +14,13 @@ from storage.leases import Lease
 from sync import source as events
 from sync.catalog import Catalog, SourceSpec, SourceStatus
 from sync.pipeline.batch import Batch, label
-from sync.pipeline.cache import Memos
-from sync.pipeline.deletions import Absence
+from sync.pipeline.cache import SourceCache
+from sync.pipeline.deletions import Deletions
 from sync.pipeline.preparing import TICKET_RULES_VERSION, Prepared, prepare, with_audience
 from sync.report import Tally
 from sync.requesters import Erased, requester_key
 from sync.settings import SyncSettings
-from sync.source import Event, Memo, SourceFailed, Stopped, Ticket
+from sync.source import CacheEntry, Event, SourceFailed, Stopped, Ticket
 from sync.sources.registry import open_source
 
 log = logging.getLogger(__name__)
@@ -56,12 +56,12 @@ class Run:
         self._lease = lease
         self._options = options
         self._read_with = _fingerprint(status.spec, settings)
-        self._memos = Memos(database, self._name, self._read_with)
-        self._batch = Batch(library, self._memos, self._name, lease, self.tally)
+        self._cache = SourceCache(database, self._name, self._read_with)
+        self._batch = Batch(library, self._cache, self._name, lease, self.tally)
         self._redactor = Redactor(keep=settings.company_contacts)
         self._requester_key = requester_key(database, create=lease is not None)
         self._erased = Erased(database, self._requester_key, self._name)
-        self._absence = Absence(self._name, set())
+        self._deletions = Deletions(self._name, set())
         self._faltered: str | None = None
         self._done = 0
         self._expected: int | None = None
@@ -72,23 +72,23 @@ class Run:
             self._start_over()
             checkpoint = None
         spec, stop = self._status.spec, self._options.stop
-        with open_source(spec, self._settings, self._recall, stop) as source:
+        with open_source(spec, self._settings, self._look_up, stop) as source:
             if source.lists_everything:
-                self._absence = Absence(self._name, self._library.keys(self._name))
+                self._deletions = Deletions(self._name, self._library.keys(self._name))
             self._take_in(source.read(checkpoint))
             if source.lists_everything:
                 self._delete_missing()
         if self._faltered:
             raise SourceFailed(self._faltered)
 
-    def _recall(self, name: str) -> Memo | None:
-        return self._memos.recall(name, self._absence.stored)
+    def _look_up(self, name: str) -> CacheEntry | None:
+        return self._cache.look_up(name, self._deletions.stored)
 
     def _start_over(self) -> None:
         """Read everything again under new options. The audience cannot wait for the source."""
         if self._lease is None:
             return
-        batch = Batch(self._library, self._memos, self._name, self._lease, Tally())
+        batch = Batch(self._library, self._cache, self._name, self._lease, Tally())
         relabelled = 0
         for _, stored in self._library.documents(self._name):
             document = with_audience(stored, self._status.spec.audience)
@@ -117,13 +117,13 @@ class Run:
             case events.Upsert(item):
                 self._upsert(item)
             case events.Gone(key):
-                self._absence.saw(key)
+                self._deletions.saw(key)
                 self._batch.add(event)
             case events.Unchanged(key):
-                self._absence.saw(key)
+                self._deletions.saw(key)
                 self.tally.count("unchanged", label(key))
             case events.Skipped(where, reason):
-                self._absence.skipped(event)
+                self._deletions.skipped(event)
                 self.tally.skip(where, reason)
             case events.Remember():
                 self._batch.add(event)
@@ -144,7 +144,7 @@ class Run:
 
     def _upsert(self, item: Document | Ticket) -> None:
         key = item.key if isinstance(item, Document) else DocumentKey(item.id)
-        self._absence.saw(key)
+        self._deletions.saw(key)
         if isinstance(item, Ticket) and item in self._erased:
             self._batch.add(events.Gone(key, "its requester was erased"))
             return
@@ -160,17 +160,17 @@ class Run:
             self._batch.add(prepared)
 
     def _delete_missing(self) -> None:
-        if hold := self._absence.hold(self._options.allow_mass_delete):
-            self.tally.held = len(self._absence.missing)
+        if hold := self._deletions.hold(self._options.allow_mass_delete):
+            self.tally.held = len(self._deletions.missing)
             if hold.fails_the_sync:
                 raise SourceFailed(hold.message)
             self.tally.warnings.append(hold.message)
             return
-        for key in sorted(self._absence.missing):
+        for key in sorted(self._deletions.missing):
             self._batch.add(events.Gone(key, "no longer listed"))
         self._batch.flush()
         if self._lease:
-            self._memos.drop_unused(self._lease)
+            self._cache.drop_unused(self._lease)
 
 
 def _fingerprint(spec: SourceSpec, settings: SyncSettings) -> str:

@@ -7,7 +7,7 @@ from threading import Event
 
 from retrieval.documents import Kind
 from sync.settings import SyncSettings
-from sync.source import Recall, Source
+from sync.source import LookUp, Source
 from sync.sources.discourse.api import DiscourseApi
 from sync.sources.discourse.topics import DiscourseTopics
 from sync.sources.http import Http
@@ -23,13 +23,13 @@ from sync.spec import SourceSpec, SourceType
 
 @contextmanager
 def open_source(
-    spec: SourceSpec, settings: SyncSettings, recall: Recall, stop: Event
+    spec: SourceSpec, settings: SyncSettings, look_up: LookUp, stop: Event
 ) -> Iterator[Source]:
     if spec.type is SourceType.FILES:
         # Imported here, as its PDF and Office readers are slow to load.
         from sync.sources.files import FileSource
 
-        yield FileSource(Path(spec.location), spec.kind, spec.base_url, spec.columns, recall)
+        yield FileSource(Path(spec.location), spec.kind, spec.base_url, spec.columns, look_up)
         return
     with Http(spec.location, settings, stop) as http:
         match spec.type, spec.kind:
@@ -42,6 +42,6 @@ def open_source(
             case SourceType.INTERCOM, _:
                 yield IntercomArticles(IntercomApi(http, settings))
             case SourceType.DISCOURSE, _:
-                yield DiscourseTopics(DiscourseApi(http, settings), recall)
+                yield DiscourseTopics(DiscourseApi(http, settings), look_up)
             case _:
-                yield SiteCrawl(http, settings, recall)
+                yield SiteCrawl(http, settings, look_up)

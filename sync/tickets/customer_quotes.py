@@ -15,7 +15,7 @@ _EMPTIED_LINE = re.compile(
 )
 
 
-def without_echoes(resolution: str, customer_texts: Sequence[str]) -> str:
+def without_customer_quotes(resolution: str, customer_texts: Sequence[str]) -> str:
     words = _words("\n".join(customer_texts))
     runs = {
         _run(words, at, n)

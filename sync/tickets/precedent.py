@@ -7,9 +7,9 @@ from textwrap import shorten
 
 from retrieval.redaction import Redactor
 from sync.source import Reply, Ticket
-from sync.tickets.customer_quotes import without_echoes
+from sync.tickets.customer_quotes import without_customer_quotes
 from sync.tickets.mail import bare_subject, is_auto_reply, opening_text, reply_text
-from sync.tickets.signatures import Message, message_of
+from sync.tickets.signatures import MessageParts, message_of
 from sync.tickets.solution import solution_of
 
 _TITLE_LENGTH = 80
@@ -40,7 +40,7 @@ def precedent_of(ticket: Ticket, redactor: Redactor) -> Precedent | None:
         return None
     subject = bare_subject(ticket.subject)
     earlier = [reply.text for reply in conversation[: solution.position] if not reply.by_agent]
-    resolution = without_echoes(solution.text, [subject, opening.body, *earlier])
+    resolution = without_customer_quotes(solution.text, [subject, opening.body, *earlier])
 
     texts = (subject, _problem(opening, earlier), resolution)
     title, problem, answer = (redactor.redact(text, names) for text in texts)
@@ -54,6 +54,6 @@ def precedent_of(ticket: Ticket, redactor: Redactor) -> Precedent | None:
     )
 
 
-def _problem(opening: Message, earlier: list[str]) -> str:
+def _problem(opening: MessageParts, earlier: list[str]) -> str:
     """The detail that identifies a problem often comes only when the agent asks for it."""
     return "\n\n".join(filter(None, [opening.body, *earlier]))

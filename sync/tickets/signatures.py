@@ -35,16 +35,16 @@ _LOWERCASE_IN_NAMES = frozenset({"de", "del", "der", "van", "von", "da", "bin"})
 
 
 @dataclass(frozen=True)
-class Message:
+class MessageParts:
     body: str
     greeted: tuple[str, ...]
     signed: tuple[str, ...]
 
 
-def message_of(text: str) -> Message:
+def message_of(text: str) -> MessageParts:
     body, greeted = _without_greeting(text.strip())
     body, signed = _without_signature(body)
-    return Message(body.strip(), _names(greeted), _names(signed))
+    return MessageParts(body.strip(), _names(greeted), _names(signed))
 
 
 def _without_greeting(text: str) -> tuple[str, str]:

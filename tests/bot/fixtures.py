@@ -8,7 +8,7 @@ import threading
 import pytest
 from sqlmodel import col, select
 
-from bot.conversation.events import Reception
+from bot.conversation.events import EventRouter
 from bot.staff.tables import HandoverRow
 from bot.store.tables import ConversationRow, DeliveryRow, MessageRow
 from deskhand.cli.demo import SAMPLE
@@ -141,16 +141,16 @@ def articles(sample_home, make_app, tmp_path):
 @pytest.fixture
 async def bot_on(sample_home, make_app, monkeypatch):
     monkeypatch.setattr("bot.worker.POLL_SECONDS", 0.03)
-    bots, being_received, receive = [], [], Reception.message_posted
+    bots, being_received, receive = [], [], EventRouter.message_posted
 
-    async def watched(reception, message):
+    async def watched(events, message):
         being_received.append(message)
         try:
-            await receive(reception, message)
+            await receive(events, message)
         finally:
             being_received.remove(message)
 
-    monkeypatch.setattr(Reception, "message_posted", watched)
+    monkeypatch.setattr(EventRouter, "message_posted", watched)
 
     def make(server):
         bots.append(RunningBot(server, make_app, being_received))

@@ -15,7 +15,7 @@ from bot.insights.gaps import dismiss_gap
 from deskhand.application import Application
 from deskhand.cli.demo import SAMPLE
 from deskhand.runtime.web import sign_in_link
-from deskhand.runtime.workflow import Support
+from deskhand.runtime.workflow import Workflow
 from deskhand.schema import revisions
 from deskhand.settings import Settings
 from sync.erasure import Erasure
@@ -37,7 +37,7 @@ def use(app, folder):
     Erasure(app.database, app.leases, app.library).erase("bo@example.org", lambda _: None)
     app.refresh_index()
     busy_week(app)
-    Support(app).desk.approvals.approve("Is there a dark mode?", "Yes, in Appearance.", "Agent")
+    Workflow(app).desk.approvals.approve("Is there a dark mode?", "Yes, in Appearance.", "Agent")
     dismiss_gap(app.database, [app.ask(Question("Do you sell hats?"), "api").id], "Agent")
     sign_in_link(app, "Agent")
 

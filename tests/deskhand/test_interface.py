@@ -17,7 +17,7 @@ from adapters.web.metrics import Metrics
 from deskhand.application import Application
 from deskhand.cli import app as cli
 from deskhand.runtime.web import web_app
-from deskhand.runtime.workflow import Support
+from deskhand.runtime.workflow import Workflow
 from deskhand.settings import Settings, variable
 
 PINNED = Path(__file__).with_name("interface.txt")
@@ -35,7 +35,7 @@ def commands():
 
 def routes():
     with tempfile.TemporaryDirectory() as home, Application(Settings(home=home)) as app:
-        served = web_app(app, Support(app), dict, Metrics(int, app.catalog))
+        served = web_app(app, Workflow(app), dict, Metrics(int, app.catalog))
         paths = get_openapi(title="Deskhand", version="0", routes=served.routes)["paths"]
     return [f"route {method.upper()} {path}" for path in paths for method in paths[path]]
 

@@ -13,7 +13,7 @@ from bot.insights.figures import Result, figures_for
 from bot.store.json_columns import from_column
 from bot.store.tables import AnswerRow, DeliveryRow, MessageRow
 from deskhand.cli import app as cli
-from deskhand.runtime.workflow import Support
+from deskhand.runtime.workflow import Workflow
 from deskhand.schema import migrate, revisions
 from storage.database import Database
 from sync.erasure import Erasure
@@ -60,7 +60,7 @@ def test_a_home_of_each_schema_opens_whole(revision, tmp_path, make_app):
     assert (app.library.counts()["help"], app.library.counts()["tickets"]) == (3, 1)
     assert Erasure(app.database, app.leases, app.library).tickets_of("ada@example.org")
     assert app.ask(Question(EXPORT), "cli").citations[0].url.startswith(EXPORT_URL)
-    desk = Support(app).desk
+    desk = Workflow(app).desk
     assert desk.approvals.all() and desk.drafts.waiting() and desk.handovers.unresolved()
     desk.recalls.correct(desk.recalls.open()[0].row.id, "Agent")
     with served(app) as console:

@@ -4,7 +4,7 @@ import pytest
 
 from retrieval.documents import Audience, Document, Kind, Scope
 from retrieval.library import Change
-from retrieval.search.passages import Shelf
+from retrieval.search.passages import PassageStore
 
 GUIDE = Document("guide", "Guide", "## Export\n\nChoose Export.\n\n## Import\n\nChoose Import.")
 EDITED = replace(GUIDE, text=GUIDE.text.replace("Choose Import", "Drop the file"))
@@ -12,7 +12,7 @@ EDITED = replace(GUIDE, text=GUIDE.text.replace("Choose Import", "Drop the file"
 
 @pytest.fixture
 def visible(database, word_embedder):
-    return lambda *scope: Shelf(database, word_embedder).kinds_in(Scope(*scope))
+    return lambda *scope: PassageStore(database, word_embedder).kinds_in(Scope(*scope))
 
 
 def test_an_edit_embeds_only_the_passage_that_changed(library):

@@ -24,7 +24,7 @@ from bot.store.conversations import place_of, same_exchange
 from bot.store.deliveries import enqueue, parts_tagged
 from bot.store.json_columns import from_column, to_column
 from bot.store.tables import ConversationRow, MessageRow
-from bot.worker import Pump
+from bot.worker import Worker
 from storage.database import Database
 from storage.leases import Lease, Leases
 from storage.values import now
@@ -35,7 +35,7 @@ MOST_REMINDERS = 3
 WHILE_THE_CUSTOMER_WAITS = timedelta(seconds=0.2)
 
 
-class Summons:
+class Dispatcher:
     def __init__(
         self,
         database: Database,
@@ -49,7 +49,7 @@ class Summons:
         self._phrases = phrases
         self._similar_tickets = similar_tickets
         self._handovers = Handovers(database, phrases)
-        self.pump = Pump("handover", leases, self._due, self._work, workers=2)
+        self.worker = Worker("handover", leases, self._due, self._work, workers=2)
 
     def _due(self) -> list[str]:
         statement = select(HandoverRow.id).where(col(HandoverRow.due_at) <= now())

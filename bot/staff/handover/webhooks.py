@@ -16,7 +16,7 @@ from bot.answers import Answer
 from bot.settings import BotSettings
 from bot.staff.tables import HandoverRow, WebhookRow
 from bot.store.tables import ConversationRow
-from bot.worker import Pump
+from bot.worker import Worker
 from storage.database import Database
 from storage.leases import Lease, Leases
 from storage.values import now
@@ -52,7 +52,7 @@ class Webhooks:
         self._database = database
         self._url = settings.webhook_url
         self._secret = settings.webhook_secret
-        self.pump = Pump("webhook", leases, self._due, self._work, workers=2)
+        self.worker = Worker("webhook", leases, self._due, self._work, workers=2)
 
     def _due(self) -> list[str]:
         if self._url is None:

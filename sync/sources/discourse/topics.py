@@ -10,7 +10,7 @@ from pydantic import AwareDatetime, BaseModel
 
 from retrieval.documents import DocumentKey, digest
 from sync.cleaning import clean_html
-from sync.source import Event, Gone, Recall, Remember, Reply, Skipped, Ticket, Unchanged, Upsert
+from sync.source import Event, Gone, LookUp, Remember, Reply, Skipped, Ticket, Unchanged, Upsert
 from sync.sources.discourse.api import DiscourseApi, Listed
 from sync.sources.records import RECORD, or_skipped, page_of, record_of
 from sync.sources.sandbox import converted
@@ -80,9 +80,9 @@ class _Topic(_Identified):
 class DiscourseTopics:
     lists_everything = True
 
-    def __init__(self, api: DiscourseApi, recall: Recall) -> None:
+    def __init__(self, api: DiscourseApi, look_up: LookUp) -> None:
         self._api = api
-        self._recall = recall
+        self._look_up = look_up
 
     def read(self, checkpoint: Mapping[str, Any] | None) -> Iterator[Event]:
         open_categories = self._api.open_categories()
@@ -98,8 +98,12 @@ class DiscourseTopics:
                 yield Gone(key, "archived")
             elif listed.has_accepted_answer is False:
                 yield Gone(key, "not solved")
-            elif (memo := self._recall(key.id)) and not memo.stale and memo.note == _note(listed):
-                as_before.append((memo.saved_at, listed))
+            elif (
+                (cached := self._look_up(key.id))
+                and not cached.stale
+                and cached.note == _note(listed)
+            ):
+                as_before.append((cached.saved_at, listed))
             else:
                 yield from self._read_topic(listed)
         longest_unread = heapq.nsmallest(RECHECKED_PER_SYNC, as_before, key=lambda each: each[0])

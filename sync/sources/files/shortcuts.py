@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Iterator
 
 from retrieval.documents import DocumentKey
-from sync.source import Event, Recall, Remember, Unchanged, Upsert
+from sync.source import Event, LookUp, Remember, Unchanged, Upsert
 
 
 class Shortcuts:
-    def __init__(self, recall: Recall | None) -> None:
-        self._recall = recall
+    def __init__(self, look_up: LookUp | None) -> None:
+        self._look_up = look_up
 
     def unless_unchanged(
         self, key: DocumentKey, fingerprint: str, events: Iterable[Event]
     ) -> Iterator[Event]:
         """`events` is a generator, which does its work only if the fingerprint is new."""
-        if self._recall is None:
+        if self._look_up is None:
             yield from events
             return
         name, note = f"document {key.locale} {key.id}", {"fingerprint": fingerprint}
-        memo = self._recall(name)
-        if memo and not memo.stale and memo.note == note:
+        cached = self._look_up(name)
+        if cached and not cached.stale and cached.note == note:
             yield Unchanged(key)
             return
         for event in events:
@@ -28,11 +28,11 @@ class Shortcuts:
                 yield Remember(name, note, key)
 
     def holds_records(self, file_name: str) -> Iterator[Event]:
-        if self._recall and not self.has_held_records(file_name):
+        if self._look_up and not self.has_held_records(file_name):
             yield Remember(f"records {file_name}", {})
 
     def has_held_records(self, file_name: str) -> bool:
-        return self._recall is not None and self._recall(f"records {file_name}") is not None
+        return self._look_up is not None and self._look_up(f"records {file_name}") is not None
 
     def may_have_held_records(self, file_name: str) -> bool:
-        return self._recall is None or self.has_held_records(file_name)
+        return self._look_up is None or self.has_held_records(file_name)

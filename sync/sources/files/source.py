@@ -8,7 +8,7 @@ from typing import Any
 
 from retrieval.documents import DocumentKey, Kind
 from storage.values import storable
-from sync.source import Event, Expected, Recall, Skipped, SourceFailed
+from sync.source import Event, Expected, LookUp, Skipped, SourceFailed
 from sync.sources.files.columns import Columns, NoRecords
 from sync.sources.files.decoding import BAD_BYTES
 from sync.sources.files.json_files import Configuration
@@ -38,14 +38,14 @@ class FileSource:
         kind: Kind | None = None,
         base_url: str | None = None,
         columns: Mapping[str, str] = MappingProxyType({}),
-        recall: Recall | None = None,
+        look_up: LookUp | None = None,
     ) -> None:
-        """With `recall`, what is slow to convert is reported as `Unchanged` when it is."""
+        """With `look_up`, what is slow to convert is reported as `Unchanged` when it is."""
         self._path = path
         self._kind = kind
         self._base_url = base_url
         self._columns = Columns(kind, columns)
-        self._shortcuts = Shortcuts(recall)
+        self._shortcuts = Shortcuts(look_up)
 
     @property
     def lists_everything(self) -> bool:

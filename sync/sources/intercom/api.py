@@ -26,7 +26,7 @@ class _Next(BaseModel):
     starting_after: str | None = None
 
 
-class Pages(BaseModel):
+class Paging(BaseModel):
     model_config = RECORD
     page: int | None = None
     total_pages: int | None = None
@@ -45,7 +45,7 @@ class Pages(BaseModel):
 
 class _Paged(BaseModel):
     model_config = RECORD
-    pages: Pages | None = None
+    pages: Paging | None = None
 
 
 class IntercomApi:

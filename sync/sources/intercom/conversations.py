@@ -13,7 +13,7 @@ from retrieval.documents import DocumentKey
 from storage.values import now
 from sync.cleaning import clean_html
 from sync.source import Checkpoint, Event, Gone, Reply, Skipped, SourceFailed, Ticket, Upsert
-from sync.sources.intercom.api import IF_REFUSED, IntercomApi, Pages
+from sync.sources.intercom.api import IF_REFUSED, IntercomApi, Paging
 from sync.sources.records import RECORD, or_skipped, page_of, record_of
 from sync.sources.sandbox import converted
 
@@ -29,7 +29,7 @@ _AUTOMATIC = ("bot", "team")
 class _Search(BaseModel):
     model_config = RECORD
     conversations: list[Any]
-    pages: Pages | None = None
+    pages: Paging | None = None
 
 
 class _Listed(BaseModel):

@@ -41,14 +41,14 @@ def is_sitemap(url: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Section:
+class CrawlScope:
     """A host's pages at and below one path."""
 
     root: str
     """Ends in a slash."""
 
     @classmethod
-    def around(cls, url: str) -> "Section":
+    def around(cls, url: str) -> "CrawlScope":
         page = url.partition("?")[0]
         is_file = PurePosixPath(httpx.URL(page).path).suffix.lower() in _PAGE_SUFFIXES
         return cls(urljoin(page, ".") if is_file else page.rstrip("/") + "/")

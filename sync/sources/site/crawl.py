@@ -16,8 +16,8 @@ from sync.source import (
     Expected,
     Faltered,
     Gone,
+    LookUp,
     Notice,
-    Recall,
     Remember,
     Skipped,
     SourceFailed,
@@ -26,7 +26,7 @@ from sync.source import (
 )
 from sync.sources.http import Http, TooLarge, Unreachable, answered, same_host
 from sync.sources.limits import Unreadable
-from sync.sources.site.addresses import Section, absolute, is_asset, is_sitemap
+from sync.sources.site.addresses import CrawlScope, absolute, is_asset, is_sitemap
 from sync.sources.site.fetching import Fetcher, NotFetched
 from sync.sources.site.pages import Page, is_html, page_in
 from sync.sources.site.sitemaps import Listing, NotASitemap, read_sitemap
@@ -53,13 +53,13 @@ class SiteCrawl:
 
     lists_everything = True
 
-    def __init__(self, http: Http, settings: SyncSettings, recall: Recall) -> None:
+    def __init__(self, http: Http, settings: SyncSettings, look_up: LookUp) -> None:
         self._http = http
         self._settings = settings
-        self._recall = recall
+        self._look_up = look_up
         self._start = absolute(http.base, http.base) or http.base
         self._from_sitemap = is_sitemap(self._start)
-        self._section = Section(urljoin(self._start, "/"))
+        self._section = CrawlScope(urljoin(self._start, "/"))
         self._waiting: deque[tuple[str, ...]] = deque()
         self._queued: set[str] = set()
         self._fetched: set[str] = set()
@@ -91,8 +91,8 @@ class SiteCrawl:
                 f"{answered(response)}. Check the address, and that it needs no login."
             )
         landed = str(response.url)
-        given = Section.around(Section.around(landed).respelt(self._start))
-        self._section = given if given.holds(landed) else Section.around(landed)
+        given = CrawlScope.around(CrawlScope.around(landed).respelt(self._start))
+        self._section = given if given.holds(landed) else CrawlScope.around(landed)
         self._queue([(landed,)])
 
     def _any_sitemap(self, fetcher: Fetcher) -> Listing:
@@ -126,9 +126,9 @@ class SiteCrawl:
         for url in places:
             if url in self._fetched:
                 return
-            memo = self._recall(url)
-            before = Visit(**memo.note) if memo else None
-            trusted = before if memo and not memo.stale else None
+            cached = self._look_up(url)
+            before = Visit(**cached.note) if cached else None
+            trusted = before if cached and not cached.stale else None
             try:
                 response = fetcher.get(url, trusted.validators if trusted else None)
             except NotFetched as refusal:
@@ -157,7 +157,7 @@ class SiteCrawl:
         if landed != url:
             if landed in self._fetched:
                 return
-            before = Visit(**memo.note) if (memo := self._recall(landed)) else None
+            before = Visit(**cached.note) if (cached := self._look_up(landed)) else None
         self._fetched.add(landed)
         if response.status_code == httpx.codes.NOT_MODIFIED and before:
             self._queue((link,) for link in before.links)
@@ -261,7 +261,7 @@ class SiteCrawl:
             )
 
 
-def _remarks_on(listing: Listing, section: Section) -> Iterator[Event]:
+def _remarks_on(listing: Listing, section: CrawlScope) -> Iterator[Event]:
     for url in dict.fromkeys(listing.foreign):
         yield Skipped(url, "it is on another host")
     if listing.published_at:

@@ -11,7 +11,7 @@ from bot.staff.recall_watch import raise_recalls
 from bot.staff.tables import Verdict
 from bot.store.deliveries import enqueue
 from bot.store.tables import DeliveryRow, DeliveryState
-from deskhand.runtime.workflow import Support
+from deskhand.runtime.workflow import Workflow
 from tests.bot.insights.history import CUSTOMER, hand_over, in_chat
 
 
@@ -34,7 +34,7 @@ def edit_article(app, document_id, old, new):
 
 def busy_week(app):
     refund, _ = posted(app, "What is your refund policy?")
-    Support(app).desk.verdicts.on_citation(refund.id, 1, Verdict.CORRECT, "Agent")
+    Workflow(app).desk.verdicts.on_citation(refund.id, 1, Verdict.CORRECT, "Agent")
     edit_article(app, "refund-policy.md", "14 days", "30 days")
     raise_recalls(app.database, app.settings)
 

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.llm.check import Check, Failure, Passage
-from bot.llm.grounding import STRICT, Limits, Support
+from bot.llm.check import Check, CitedPassage, Failure
+from bot.llm.grounding import STRICT, Grounding, Limits
 from bot.llm.sentences import numbered_anew, sentences_of
-from retrieval.models.protocols import Verdict
+from retrieval.models.protocols import Entailment
 from retrieval.terms import Terms
 
 PASSAGES = [
-    Passage(
+    CitedPassage(
         "You can return a lamp within 30 days of delivery. Shipping it back costs $4.50. "
         "Sale items cannot be exchanged. The offer ends on March 5, 2031.\n\n"
         "Print the label at https://shop.example.com/labels, write to care@example.com or call "
@@ -17,7 +17,7 @@ PASSAGES = [
         "**What isn't covered**\n\n- Scratched shades\n- Cables chewed by pets",
         "https://help.example.com/returns#top",
     ),
-    Passage(
+    CitedPassage(
         "Bulbs last 15,000 hours. Read the first bulb with `bulbs[0].state`, or run:\n\n"
         "```sh\nlampctl show --bulb [2]\n```\n\n"
         "| Model | Price | Dimmer |\n|---|---|---|\n| Birch | $19 | No |\n| Cedar | $49 | Yes |"
@@ -26,7 +26,7 @@ PASSAGES = [
 
 
 def verdict_on(reply, said="", entailer=None, limits=None):
-    check = Check(Support(Terms(), entailer, limits or Limits()), english=True)
+    check = Check(Grounding(Terms(), entailer, limits or Limits()), english=True)
     return check.of(sentences_of(reply), PASSAGES, said)
 
 
@@ -133,9 +133,9 @@ class Always:
 def test_the_nli_model_stops_a_contradiction_and_passes_a_paraphrase():
     opposite, paraphrase = "Shipping it back is gratis [1].", "Lamps illuminate rooms reliably [1]."
     assert verdict_on(opposite) == [(1,)]
-    assert "contradicts" in verdict_on(opposite, entailer=Always(Verdict(0, 1))).reason
+    assert "contradicts" in verdict_on(opposite, entailer=Always(Entailment(0, 1))).reason
     assert isinstance(verdict_on(paraphrase), Failure)
-    assert verdict_on(paraphrase, entailer=Always(Verdict(1, 0))) == [(1,)]
+    assert verdict_on(paraphrase, entailer=Always(Entailment(1, 0))) == [(1,)]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from bot.answering.writer import Effort, Finding
 from bot.answers import Answer, Outcome, Question, Turn
 from bot.llm.budget import today
 from bot.llm.model import LanguageModel
-from bot.llm.query_rewriting import SecondLook
+from bot.llm.query_rewriting import QueryRewriter
 from bot.store.answers import load_answer
 from deskhand.checks import checks_for
 from deskhand.cli.display import explanation
@@ -142,7 +142,7 @@ def test_a_sure_rewording_is_read_before_an_unsure_search(make_writing_app, serv
     weak, strong = (source(1, "Plans", "Plans renew."),), (source(2, "Refunds", "Ask us."),)
     server.rewording = "Can I get a refund?"
     model = LanguageModel(app.provider, None, app.settings)
-    found = SecondLook(model, app.terms, "en", app.settings)(
+    found = QueryRewriter(model, app.terms, "en", app.settings)(
         REFUND,
         Finding(declined, weak, reading=weak),
         lambda _: Finding(declined, strong, sure=True, reading=strong),

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from bot.answers import Question
 from bot.staff.tables import Verdict
 from deskhand.cli import app as cli
-from deskhand.runtime.workflow import Support
+from deskhand.runtime.workflow import Workflow
 from tests.bot.insights.history import CUSTOMER, canned, in_chat, outside_chat
 
 
@@ -64,7 +64,7 @@ def test_unwritable_output_names_the_fix(tmp_path):
 
 
 def test_reviewed_answers_become_a_file_that_eval_reads(sample_app, tmp_path):
-    desk = Support(sample_app).desk
+    desk = Workflow(sample_app).desk
     right, undone, gap = (
         sample_app.ask(Question(text), "api")
         for text in ("How do I export my invoices?", "How do I reset my password?", "Dark mode?")

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from retrieval.documents import DocumentKey, Kind
-from sync.source import Expected, Memo, Remember, SourceFailed, Unchanged
+from sync.source import CacheEntry, Expected, Remember, SourceFailed, Unchanged
 from tests.sync.sources.files.reading import Listing, write
 
 BASE = "https://example.com/help"
@@ -124,18 +124,18 @@ def test_unchanged_html_is_not_converted_again(tmp_path):
     write(tmp_path, "b.html", "<p>Two.</p>")
     write(tmp_path, "c.jsonl", '{"id": 3, "title": "T", "body": "<p>Three.</p>"}')
     memos = {
-        event.name: Memo(event.note, datetime.now(UTC), stale=False)
-        for event in Listing(tmp_path, recall={}.get).events
+        event.name: CacheEntry(event.note, datetime.now(UTC), stale=False)
+        for event in Listing(tmp_path, look_up={}.get).events
         if isinstance(event, Remember)
     }
     write(tmp_path, "b.html", "<p>Too.</p>")
-    listing = Listing(tmp_path, recall=memos.get)
+    listing = Listing(tmp_path, look_up=memos.get)
     assert [e.key.id for e in listing.events if isinstance(e, Unchanged)] == ["a.html", "3"]
     assert list(listing.items) == ["b.html"]
 
 
 def test_a_table_that_never_held_records_does_not_hold_back_deletions(tmp_path):
     write(tmp_path, "rates.csv", "Country,Rate\nDE,19\n")
-    assert not Listing(tmp_path, recall={}.get).skipped[0].hides_documents
-    held = {"records rates.csv": Memo({}, datetime.now(UTC), stale=False)}
-    assert Listing(tmp_path, recall=held.get).skipped[0].hides_documents
+    assert not Listing(tmp_path, look_up={}.get).skipped[0].hides_documents
+    held = {"records rates.csv": CacheEntry({}, datetime.now(UTC), stale=False)}
+    assert Listing(tmp_path, look_up=held.get).skipped[0].hides_documents
