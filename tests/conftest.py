@@ -1,9 +1,11 @@
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 from sqlmodel import SQLModel
 
+import retrieval.settings
 from deskhand.application import Application
 from deskhand.cli.demo import SAMPLE
 from deskhand.migrations.new import import_tables
@@ -12,6 +14,7 @@ from retrieval.library import Library
 from storage.database import Database
 from storage.leases import Leases
 from sync.spec import describe
+from tests import models
 from tests.word_embedder import WordEmbedder
 
 pytest_plugins = [
@@ -22,6 +25,18 @@ pytest_plugins = [
 ]
 
 import_tables()
+EMBEDDING_MODEL = models.embedding_model()
+retrieval.settings.ENGLISH = replace(retrieval.settings.ENGLISH, embedder=EMBEDDING_MODEL)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("default_model") and EMBEDDING_MODEL != models.DEFAULT:
+        pytest.skip(f"It needs the scores of {models.DEFAULT}")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if EMBEDDING_MODEL != models.DEFAULT:
+        terminalreporter.line(f"{EMBEDDING_MODEL} stood in for {models.DEFAULT}.", yellow=True)
 
 
 @pytest.fixture(autouse=True)
@@ -33,6 +48,7 @@ def clean_environment(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setattr("deskhand.settings.ENV_FILE", tmp_path / ".env")
     monkeypatch.setenv("DESKHAND_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DESKHAND_EMBEDDING_MODEL", EMBEDDING_MODEL)
 
 
 @pytest.fixture

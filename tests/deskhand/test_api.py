@@ -7,7 +7,7 @@ def test_add_ask_edit_and_sync(tmp_path):
     article = tmp_path / "help" / "refunds.md"
     article.parent.mkdir()
     article.write_text("# Refunds\n\nYou can get a refund within 14 days of your purchase.")
-    with Deskhand(tmp_path / "api") as bot:
+    with Deskhand(tmp_path / "api", threshold=0.3) as bot:
         assert bot.add(article.parent, base_url="https://help.example.com").added == 1
         answer = bot.ask("Can I get a refund?")
         assert answer.outcome is Outcome.ANSWERED

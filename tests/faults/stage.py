@@ -19,6 +19,7 @@ from retrieval.indexes.protocol import Query
 from retrieval.tables import DocumentRow, PassageRow, VectorRow
 from sync.spec import describe
 from tests.faults.mortal import PATIENCE_SECONDS, Mortal
+from tests.models import embedding_model
 from tests.servers.discord import DiscordServer
 from tests.servers.slack import SlackServer
 
@@ -35,7 +36,8 @@ async def staged(folder, **settings):
         for server in servers:
             server.patience = PATIENCE_SECONDS
             stack.push_async_callback(server.stop)
-        settings = {"home": folder / "home", "http_port": 0} | settings
+        usual = {"home": folder / "home", "http_port": 0, "embedding_model": embedding_model()}
+        settings = usual | settings
         app = stack.enter_context(Application(Settings(**settings)))
         stage = Stage(folder, servers, app, settings)
         stack.push_async_callback(stage.kill)

@@ -121,6 +121,7 @@ def test_articles_that_disagree_are_both_cited_with_the_newer_first(app_with):
     assert answer.text.index("30 days") < answer.text.index("14 days")
 
 
+@pytest.mark.default_model
 def test_a_library_of_one_article_answers_only_what_it_covers(app_with):
     app = app_with(help=[REFUNDS])
     assert ask(app, "Can I get a refund?").outcome is Outcome.ANSWERED

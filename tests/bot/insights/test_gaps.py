@@ -1,3 +1,5 @@
+import pytest
+
 from bot.insights import gaps
 from bot.insights.clusters import Clusterer
 from bot.insights.figures import start_of
@@ -12,6 +14,7 @@ def unanswered(database):
     return gaps.unanswered_since(database, start_of(30))
 
 
+@pytest.mark.default_model
 def test_rewordings_form_one_gap_and_the_largest_comes_first(database, make_app):
     for text in [*DARK, *ALONE, *CRYPTO]:
         in_chat(database, canned(text, "declined"))

@@ -112,6 +112,7 @@ async def test_run_expires_only_what_is_older_than_the_setting(slack, bot_on, ma
 async def test_an_erased_requester_is_gone_and_no_sync_brings_them_back(slack, bot_on, tmp_path):
     bot, file = bot_on(slack), tmp_path / "cases.jsonl"
     other = TICKET | {"id": "78", "subject": "Toner", "resolution": "Shake it.", "requester": "bo"}
+    other["description"] = "My label printer prints faint stripes."
 
     def sync(*tickets):
         file.write_text("\n".join(map(json.dumps, tickets)))

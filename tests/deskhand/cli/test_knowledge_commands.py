@@ -137,7 +137,7 @@ def test_a_column_can_be_named(deskhand, tmp_path):
 
 
 def test_importing_the_commands_loads_nothing_heavy():
-    code = "import sys, deskhand.commands.knowledge; print(*sys.modules)"
+    code = "import sys, deskhand.cli.knowledge; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
