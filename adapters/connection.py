@@ -1,8 +1,9 @@
-"""Tasks that an adapter does not wait for, and must still end when it stops."""
+"""What every adapter needs to keep a socket open."""
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+import time
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from storage.errors import DeskhandError
@@ -12,6 +13,8 @@ T = TypeVar("T")
 
 
 class Background:
+    """Tasks that an adapter does not wait for, and must still end when it stops."""
+
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -33,3 +36,24 @@ class Background:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+class GapLog:
+    """Tells the operator when a socket was lost, and how long the bot was deaf."""
+
+    def __init__(self, platform: str, on_return: Callable[[], None]) -> None:
+        self._on_return = on_return
+        self._platform = platform
+        self._since: float | None = None
+
+    def lost(self, last_heard: float) -> None:
+        if self._since is None:
+            self._since = last_heard
+            log.warning("Lost the connection to %s.", self._platform)
+
+    def regained(self) -> None:
+        if self._since is not None:
+            gap = time.time() - self._since
+            self._since = None
+            log.warning("Reconnected to %s after a gap of up to %.1f s.", self._platform, gap)
+            self._on_return()

@@ -8,6 +8,9 @@ from typing import Any, Literal
 
 from retrieval.documents import Kind, Scope
 
+APPROVED_SOURCE = "approved-answers"
+"""The source that holds the answers which agents wrote."""
+
 
 @dataclass(frozen=True)
 class Turn:

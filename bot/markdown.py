@@ -20,3 +20,7 @@ def gist(text: str, limit: int) -> str:
     """One line of at most `limit` characters."""
     line = " ".join(text.split())
     return line if len(line) <= limit else line[: limit - 1].rsplit(" ", 1)[0] + "…"
+
+
+def link_to(label: str, url: str | None) -> str:
+    return f"[{literal(label)}](<{url.replace('>', '%3E')}>)" if url else literal(label)

@@ -7,7 +7,7 @@ from typing import Self
 from bot.answering.confidence import Confidence
 from bot.answering.engine import Engine
 from bot.answering.excerpts import Excerpts
-from bot.answering.writer import SearchAgain, Writer
+from bot.answering.writer import Quoter, SearchAgain, Writer
 from bot.answers import Answer, Question
 from bot.llm.budget import Budget
 from bot.llm.check import Check
@@ -17,7 +17,6 @@ from bot.llm.model import LanguageModel
 from bot.llm.provider import Provider
 from bot.llm.query_rewriting import QueryRewriter
 from bot.phrases import Phrases
-from bot.quoting import Quoter
 from bot.staff.verdicts import verified_on
 from bot.store.answers import record_answer
 from deskhand.schema import migrate

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlmodel import col, delete
 
-from bot.staff.tables import FlagRow
+from bot.store.tables import FlagRow
 from deskhand.schema import refuse_if_newer
 from deskhand.settings import Settings
 from storage.database import Database, sqlite_file

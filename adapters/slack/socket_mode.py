@@ -14,7 +14,7 @@ from slack_bolt.async_app import AsyncApp
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.gaps import GapLog
+from adapters.connection import GapLog
 from adapters.slack.access import socket_url
 from adapters.slack.settings import SlackSettings
 from adapters.slack.web import calling_slack, sdk_logger

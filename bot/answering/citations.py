@@ -5,9 +5,8 @@ from urllib.parse import quote, urldefrag
 
 from bot.answering.excerpts import Excerpt
 from bot.answering.precedence import date_of
-from bot.answers import Citation
+from bot.answers import APPROVED_SOURCE, Citation
 from bot.phrases import Phrases
-from bot.verified import APPROVED_SOURCE
 from retrieval.documents import Audience, Kind
 from retrieval.search.passages import StoredDocument
 

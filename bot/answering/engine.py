@@ -1,7 +1,8 @@
 """From a question to an answer. Every chat, the command line and the Python API come here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 from bot.answering.citations import cite
@@ -13,9 +14,9 @@ from bot.answering.trace import rounded, trace_of
 from bot.answering.writer import Brief, Effort, Finding, SearchAgain, Writer
 from bot.answers import Answer, Citation, Outcome, Question, Turn
 from bot.phrases import Phrases
-from bot.verified import VerifiedOn
 from retrieval.redaction import mask_secrets
 from retrieval.search.fusion import Candidate
+from retrieval.search.passages import StoredDocument
 from retrieval.search.pipeline import Evidence, Search
 from retrieval.search.stopwatch import Stopwatch
 from storage.values import storable
@@ -23,6 +24,9 @@ from storage.values import storable
 MOST_SOURCES = 3
 # Longer than any chat allows. The middle of such a paste is dropped unread.
 LONGEST_QUESTION = 40_000
+
+VerifiedOn = Callable[[Sequence[StoredDocument]], Mapping[int, datetime]]
+"""By `row_id`, when each document was verified, if that still holds for its present version."""
 
 
 class Engine:

@@ -9,10 +9,9 @@ from bot.answering.small_talk import small_talk_in
 from bot.answers import Outcome, Turn
 from bot.chat import Message, Place
 from bot.conversation.history import history_of
-from bot.conversation.inbox import waiting_messages
 from bot.staff.handover.handovers import UNREACHED, unresolved_handover
 from bot.staff.pause import is_paused
-from bot.store.conversations import is_silenced, same_exchange, words_of
+from bot.store.conversations import is_silenced, same_exchange, waiting_messages, words_of
 from bot.store.json_columns import from_column
 from bot.store.tables import AnswerRow, ConversationRow
 from storage.values import now

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from bot.chat import Chat, ChatRefused, Listener, Message
-from bot.conversation.inbox import conversation_around
 from bot.settings import BotSettings
-from bot.staff.tables import FlagRow
-from bot.store.conversations import messages_in
+from bot.store.conversations import conversation_around, messages_in
+from bot.store.tables import FlagRow
 from storage.database import Database, DatabaseUnavailable
 from storage.errors import DeskhandError
 from storage.values import now

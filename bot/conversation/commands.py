@@ -4,11 +4,11 @@ import re
 from enum import Enum
 
 from bot.chat import Button, Message, Place, Post
-from bot.conversation.inbox import conversation_around
 from bot.markdown import literal
 from bot.staff.actions import Desk
 from bot.staff.audit import ActionRefused, actor_of
 from bot.staff.handover.relay import handover_above
+from bot.store.conversations import conversation_around
 from bot.store.deliveries import enqueue
 from bot.store.tables import ClickRow, ConversationRow
 

@@ -18,8 +18,8 @@ from bot.chat import (
 from bot.conversation.catch_up import CatchUp
 from bot.conversation.clicks import Clicks, is_for_staff
 from bot.conversation.commands import Commands, command_in
+from bot.conversation.inbox import Intake
 from bot.conversation.indicators import Indicators
-from bot.conversation.intake import Intake
 from bot.staff.handover.relay import AgentReplies
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,9 @@
 """Decides which messages concern the bot, and files each one under its conversation."""
 
-from dataclasses import replace
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
 from datetime import timedelta
 
 from sqlmodel import Session, col, select
@@ -9,16 +12,23 @@ from bot.chat import Message
 from bot.conversation.limits import limit_reached, queue_depth
 from bot.settings import BotSettings, Mode
 from bot.staff.handover.handovers import unresolved_handover
-from bot.store.conversations import channel_lock
-from bot.store.json_columns import from_column, to_column
-from bot.store.tables import AnswerRow, ClickRow, ConversationRow, DeliveryRow, MessageRow
-from retrieval.redaction import mask_secrets
+from bot.store.conversations import (
+    channel_lock,
+    continued_by,
+    conversation_of_thread,
+    file_message,
+    is_known,
+    made_safe,
+    waiting_messages,
+)
+from bot.store.json_columns import from_column
+from bot.store.tables import ConversationRow, MessageRow
 from storage.database import Database
-from storage.values import now, storable
+from storage.values import now
 
 # Someone who never stops typing still gets a reply after this many burst pauses.
 LONGEST_BURST = 6
-DIRECT_MEMORY = timedelta(days=7)
+BEHIND_AT = 5
 
 
 class Inbox:
@@ -57,7 +67,7 @@ class Inbox:
         if message.to_others and not addressed and not message.title:
             return None
         if message.thread is not None:
-            known = _conversation_of_thread(session, message, message.thread)
+            known = conversation_of_thread(session, message, message.thread)
             if known and (addressed or _has_asked(session, known, message.author.id)):
                 return known
             return _open(session, message) if addressed else None
@@ -91,78 +101,32 @@ class Inbox:
         return None
 
 
-def waiting_messages(session: Session, conversation_id: int) -> list[MessageRow]:
-    statement = select(MessageRow).where(
-        MessageRow.conversation_id == conversation_id, MessageRow.waiting
-    )
-    return list(session.exec(statement.order_by(col(MessageRow.id))))
+class Intake:
+    """Stores messages ahead of all other work, because a platform waits only three seconds."""
 
+    def __init__(self, inbox: Inbox, urgent: Callable[[], AbstractContextManager[None]]) -> None:
+        """Syncs give way for as long as `urgent` is entered."""
+        self._inbox = inbox
+        self._urgent = urgent
+        self._hurrying = ExitStack()
+        # Threads that fight over the database's lock are slower than a line, and far less fair.
+        self._lines: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._in_line = 0
+        self.is_behind = False
 
-def made_safe(message: Message) -> Message:
-    """With secrets masked, which has to happen before it is stored or shown to anyone."""
-    text, title = (mask_secrets(storable(words)) for words in (message.text, message.title))
-    return replace(message, text=text, title=title)
-
-
-def file_message(
-    session: Session, conversation: ConversationRow, message: Message, from_staff: bool = False
-) -> MessageRow:
-    row = MessageRow(
-        conversation_id=conversation.id,
-        platform=message.platform,
-        channel=message.channel,
-        message_id=message.id,
-        author=message.author.id,
-        content=to_column(message),
-        from_staff=from_staff,
-        waiting=not from_staff,
-    )
-    session.add(row)
-    session.flush()
-    return row
-
-
-def is_known(session: Session, message: Message) -> bool:
-    """It is stored, or has been deleted."""
-    mark = deletion_mark(message.platform, message.channel, message.id)
-    is_stored = stored_message(session, message, message.id) is not None
-    return is_stored or session.get(ClickRow, (mark.platform, mark.id)) is not None
-
-
-def deletion_mark(platform: str, channel: str, message_id: str) -> ClickRow:
-    return ClickRow(platform=platform, id=f"deleted:{channel}:{message_id}")
-
-
-def stored_message(session: Session, near: Message, message_id: str) -> MessageRow | None:
-    statement = select(MessageRow).where(
-        MessageRow.platform == near.platform,
-        MessageRow.channel == near.channel,
-        MessageRow.message_id == message_id,
-    )
-    return session.exec(statement).first()
-
-
-def conversation_around(session: Session, message: Message) -> ConversationRow | None:
-    """The conversation that a message in a thread, or a reply to a message, belongs to."""
-    parent = message.thread or message.replies_to
-    if parent is None:
-        return None
-    if known := _conversation_of_thread(session, message, parent):
-        return known
-    asked = stored_message(session, message, parent)
-    row_id = asked.conversation_id if asked else _continued_by(session, message)
-    return session.get(ConversationRow, row_id) if row_id else None
-
-
-def _conversation_of_thread(
-    session: Session, message: Message, thread: str
-) -> ConversationRow | None:
-    statement = select(ConversationRow).where(
-        ConversationRow.platform == message.platform,
-        ConversationRow.channel == message.channel,
-        ConversationRow.thread == thread,
-    )
-    return session.exec(statement).first()
+    async def receive(self, message: Message) -> MessageRow | None:
+        self._in_line += 1
+        if self._in_line >= BEHIND_AT and not self.is_behind:
+            self.is_behind = True
+            self._hurrying.enter_context(self._urgent())
+        try:
+            async with self._lines[message.platform]:
+                return await asyncio.to_thread(self._inbox.receive, message)
+        finally:
+            self._in_line -= 1
+            if not self._in_line:
+                self.is_behind = False
+                self._hurrying.close()
 
 
 def _has_asked(session: Session, conversation: ConversationRow, person: str) -> bool:
@@ -177,7 +141,7 @@ def _has_asked(session: Session, conversation: ConversationRow, person: str) -> 
 def _open(session: Session, message: Message) -> ConversationRow:
     thread = message.thread or message.id
     # A reply in a thread can overtake the message that started it.
-    if existing := _conversation_of_thread(session, message, thread):
+    if existing := conversation_of_thread(session, message, thread):
         return existing
     conversation = ConversationRow(
         platform=message.platform,
@@ -186,26 +150,8 @@ def _open(session: Session, message: Message) -> ConversationRow:
         direct=message.direct,
         asker=message.author.id,
         link=None if message.direct else message.link,
-        continues=_continued_by(session, message),
+        continues=continued_by(session, message),
     )
     session.add(conversation)
     session.flush()
     return conversation
-
-
-def _continued_by(session: Session, message: Message) -> int | None:
-    """The conversation that this one picks up. It is always in the same channel or DM."""
-    earlier = select(ConversationRow.id).where(
-        ConversationRow.platform == message.platform, ConversationRow.channel == message.channel
-    )
-    if bot_message := message.replies_to or message.thread:
-        replied_to = earlier.join(AnswerRow).join(DeliveryRow)
-        if found := session.exec(replied_to.where(DeliveryRow.message_id == bot_message)).first():
-            return found
-    if message.direct:
-        recent = earlier.where(
-            ConversationRow.asker == message.author.id,
-            ConversationRow.created_at >= now() - DIRECT_MEMORY,
-        )
-        return session.exec(recent.order_by(col(ConversationRow.id).desc())).first()
-    return None

@@ -14,9 +14,8 @@ from bot.chat import Chat, ChatRefused, ChatUnavailable, Post
 from bot.conversation.bursts import Burst, waiting_burst
 from bot.conversation.escalation import Need, accepts_an_offer
 from bot.conversation.history import MAX_TURNS
-from bot.conversation.inbox import made_safe, waiting_messages
+from bot.conversation.inbox import Intake
 from bot.conversation.indicators import Indicators
-from bot.conversation.intake import Intake
 from bot.conversation.limits import in_fair_order, is_news_to
 from bot.conversation.policy import ReplyPolicy, Speak
 from bot.conversation.replies import post_for
@@ -26,7 +25,7 @@ from bot.staff.drafts import hold_back
 from bot.staff.handover.handovers import request_person
 from bot.staff.pause import is_paused
 from bot.store.answers import record_answer
-from bot.store.conversations import channel_lock, is_silenced, words_of
+from bot.store.conversations import channel_lock, is_silenced, made_safe, waiting_messages, words_of
 from bot.store.deliveries import enqueue
 from bot.store.tables import ConversationRow
 from bot.worker import Worker

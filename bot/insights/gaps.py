@@ -11,11 +11,9 @@ from bot.answers import Outcome
 from bot.insights.clusters import Clusterer
 from bot.insights.figures import confirmed_helpful, voted_down
 from bot.insights.origins import asked_by_a_customer, is_a_question
-from bot.insights.tables import ClosedGapRow
-from bot.privacy.blanks import ERASED, EXPIRED
 from bot.staff.audit import counted, record
-from bot.staff.tables import ActionRow
-from bot.store.tables import AnswerRow, ConversationRow
+from bot.staff.tables import ActionRow, ClosedGapRow
+from bot.store.tables import ERASED, EXPIRED, AnswerRow, ConversationRow
 from storage.database import Database
 
 # Bounds what one look at the gaps costs: this many embeddings, and their square in comparisons.

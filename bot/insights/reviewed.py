@@ -6,11 +6,9 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from bot.insights.tables import ClosedGapRow
-from bot.privacy.blanks import ERASED, EXPIRED
-from bot.staff.tables import ActionRow, Verdict, VerdictRow
-from bot.store.tables import AnswerRow
-from bot.verified import APPROVED_SOURCE
+from bot.answers import APPROVED_SOURCE
+from bot.staff.tables import ActionRow, ClosedGapRow, Verdict, VerdictRow
+from bot.store.tables import ERASED, EXPIRED, AnswerRow
 from retrieval.documents import Audience
 from retrieval.tables import DocumentRow
 from storage.database import Database

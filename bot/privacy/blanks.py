@@ -7,9 +7,6 @@ from bot.chat import Message, Person, Post
 from bot.store.json_columns import from_column, to_column
 from bot.store.tables import DeliveryRow, DeliveryState, MessageRow
 
-EXPIRED = "(expired)"
-ERASED = "(erased)"
-
 
 def blank_message(row: MessageRow, author: str) -> None:
     """The row's key stays, or the message would be answered again when it is next seen."""

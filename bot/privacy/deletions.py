@@ -6,16 +6,21 @@ from collections.abc import Callable, Sequence
 from sqlmodel import Session, col, select
 
 from bot.chat import Deletion, Message
-from bot.conversation.inbox import deletion_mark, waiting_messages
 from bot.markdown import gist
-from bot.privacy.blanks import ERASED, drop_lines
+from bot.privacy.blanks import drop_lines
 from bot.staff.handover.cards import card_tag
 from bot.staff.recalls import LISTED_CHARACTERS
 from bot.staff.tables import DraftRow, HandoverRow, QuoteCheckRow, WebhookRow
-from bot.store.conversations import channel_lock, same_exchange, words_of
+from bot.store.conversations import (
+    channel_lock,
+    deletion_mark,
+    same_exchange,
+    waiting_messages,
+    words_of,
+)
 from bot.store.deliveries import cancel_unsent_answers, parts_tagged, repaint
 from bot.store.json_columns import from_column
-from bot.store.tables import AnswerRow, ConversationRow, DeliveryRow, MessageRow
+from bot.store.tables import ERASED, AnswerRow, ConversationRow, DeliveryRow, MessageRow
 from storage.database import Database
 
 # A card quotes the customer on one line, before anything else that it quotes.

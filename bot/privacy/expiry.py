@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, and_, or_
 from sqlmodel import Session, col, delete, func, select
 
 from bot.insights.origins import SAMPLE
-from bot.privacy.blanks import EXPIRED, blank_message, blank_post, blank_title
+from bot.privacy.blanks import blank_message, blank_post, blank_title
 from bot.staff.tables import DraftRow, HandoverRow, WebhookRow
-from bot.store.tables import AnswerRow, ConversationRow, DeliveryRow, MessageRow
+from bot.store.tables import EXPIRED, AnswerRow, ConversationRow, DeliveryRow, MessageRow
 from storage.database import Database, in_chunks
 from storage.values import now
 

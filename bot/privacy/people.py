@@ -7,12 +7,18 @@ from sqlalchemy import ColumnElement, or_
 from sqlmodel import Session, col, delete, func, select
 
 from bot.chat import Message
-from bot.insights.tables import ClosedGapRow
 from bot.markdown import gist
 from bot.privacy.blanks import blank_message, blank_title, drop_lines
 from bot.staff.handover.cards import card_tag
 from bot.staff.recalls import LISTED_CHARACTERS
-from bot.staff.tables import ActionRow, DraftRow, HandoverRow, QuoteCheckRow, WebhookRow
+from bot.staff.tables import (
+    ActionRow,
+    ClosedGapRow,
+    DraftRow,
+    HandoverRow,
+    QuoteCheckRow,
+    WebhookRow,
+)
 from bot.store.conversations import channel_lock, words_of
 from bot.store.deliveries import parts_tagged
 from bot.store.json_columns import from_column

@@ -3,7 +3,7 @@
 from sqlmodel import Session, col, delete, select
 
 from bot.markdown import gist
-from bot.privacy.blanks import ERASED, blank_post, drop_lines
+from bot.privacy.blanks import blank_post, drop_lines
 from bot.staff.handover.cards import card_tag, past_tickets
 from bot.staff.recalls import LOCK, recall_tag
 from bot.staff.tables import (
@@ -17,7 +17,7 @@ from bot.staff.tables import (
 )
 from bot.store.deliveries import parts_of_answer, parts_tagged
 from bot.store.json_columns import to_column
-from bot.store.tables import AnswerRow, CitationRow
+from bot.store.tables import ERASED, AnswerRow, CitationRow
 from retrieval.tables import DocumentRow
 from storage.database import Database
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
-from bot.answers import Outcome
+from bot.answers import APPROVED_SOURCE, Outcome
 from bot.markdown import gist
 from bot.staff.audit import ActionRefused, record
 from bot.staff.tables import ActionRow, HandoverRow
 from bot.store.conversations import messages_in, words_of
 from bot.store.tables import AnswerRow
-from bot.verified import APPROVED_SOURCE
 from retrieval.documents import Document, DocumentKey, Kind, digest
 from retrieval.library import Library
 from retrieval.redaction import Redactor, mask_secrets

@@ -3,8 +3,10 @@
 from sqlmodel import Session
 
 from bot.chat import Place, Post
+from bot.markdown import link_to
 from bot.settings import BotSettings
 from bot.store.deliveries import enqueue
+from bot.store.tables import ConversationRow
 
 PLATFORMS = ("slack", "discord")
 
@@ -21,3 +23,9 @@ def tell_staff(
     for platform in [near] if near and near in channels else channels:
         enqueue(session, platform, Place(channels[platform]), post, tag=tag)
     return bool(channels)
+
+
+def where(conversation: ConversationRow) -> str:
+    if conversation.direct:
+        return "in a direct message"
+    return link_to("open the thread", conversation.link)

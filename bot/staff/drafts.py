@@ -10,8 +10,7 @@ from bot.markdown import gist, literal, quoted
 from bot.phrases import Phrases
 from bot.settings import BotSettings
 from bot.staff.audit import ActionRefused, record
-from bot.staff.channel import tell_staff
-from bot.staff.handover.cards import where
+from bot.staff.channel import tell_staff, where
 from bot.staff.tables import ActionRow, DraftRow, DraftState
 from bot.store.deliveries import enqueue, parts_of_answer, set_banner, set_status
 from bot.store.json_columns import from_column, to_column

@@ -12,8 +12,7 @@ from bot.markdown import gist, literal, quoted
 from bot.settings import BotSettings
 from bot.staff.channel import tell_staff
 from bot.staff.recall_watch import raise_recalls
-from bot.staff.tables import FlagRow, JobRow
-from bot.store.tables import ClickRow
+from bot.store.tables import ClickRow, FlagRow, JobRow
 from retrieval.tables import ChangeRow
 from storage.database import Database
 from storage.leases import Leases

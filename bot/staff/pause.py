@@ -7,7 +7,8 @@ from bot.markdown import literal
 from bot.settings import BotSettings
 from bot.staff.audit import ActionRefused, record
 from bot.staff.channel import tell_staff
-from bot.staff.tables import ActionRow, FlagRow
+from bot.staff.tables import ActionRow
+from bot.store.tables import FlagRow
 from storage.database import Database
 
 _FLAG = "paused"

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from bot.chat import Button, Place, Post, Reference
-from bot.markdown import gist, literal
+from bot.markdown import gist, link_to, literal
 from bot.phrases import Phrases
 from bot.staff.audit import ActionRefused, counted, record
-from bot.staff.handover.cards import link_to
 from bot.staff.quote_diff import difference
 from bot.staff.tables import ActionRow, Cause, QuoteCheckRow, RecallRow, RecallState
 from bot.store.deliveries import enqueue, parts_of_answer, parts_tagged, set_banner, set_status

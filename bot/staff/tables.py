@@ -169,17 +169,11 @@ class DraftRow(SQLModel, table=True):
     state: str = Field(default=DraftState.WAITING.value, index=True)
 
 
-class FlagRow(SQLModel, table=True):
-    """A fact with its time: the bot was paused, staff were told of a sync, a chat was heard."""
+class ClosedGapRow(SQLModel, table=True):
+    """A question that an agent's action dealt with. Undoing the action reopens it."""
 
-    __tablename__ = "flags"
+    __tablename__ = "closed_gaps"
 
-    name: str = Field(primary_key=True)
-    set_at: datetime = Field(default_factory=now)
-
-
-class JobRow(SQLModel, table=True):
-    __tablename__ = "jobs"
-
-    name: str = Field(primary_key=True)
-    due_at: datetime
+    # No foreign keys: erasing an answer must not depend on this table.
+    answer_id: str = Field(primary_key=True)
+    action_id: int = Field(primary_key=True)

@@ -4,10 +4,9 @@ from sqlmodel import Session, select
 
 from bot.answers import Citation
 from bot.chat import Button, Post
-from bot.markdown import gist, literal
+from bot.markdown import gist, link_to, literal
 from bot.settings import BotSettings
 from bot.staff.audit import ActionRefused
-from bot.staff.handover.cards import link_to
 from bot.staff.tables import Verdict
 from bot.staff.verdicts import standing_verdicts, still_verifies
 from bot.store.answers import citations_of

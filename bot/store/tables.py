@@ -10,6 +10,10 @@ from sqlmodel import Field, SQLModel
 from storage.database import NEVER_REUSE_IDS
 from storage.values import now
 
+# What stands in the place of words that were removed.
+EXPIRED = "(expired)"
+ERASED = "(erased)"
+
 
 class ConversationRow(SQLModel, table=True):
     """A thread that the bot takes part in."""
@@ -171,3 +175,19 @@ class ClickRow(SQLModel, table=True):
     platform: str = Field(primary_key=True)
     id: str = Field(primary_key=True)
     clicked_at: datetime = Field(default_factory=now)
+
+
+class FlagRow(SQLModel, table=True):
+    """A fact with its time: the bot was paused, staff were told of a sync, a chat was heard."""
+
+    __tablename__ = "flags"
+
+    name: str = Field(primary_key=True)
+    set_at: datetime = Field(default_factory=now)
+
+
+class JobRow(SQLModel, table=True):
+    __tablename__ = "jobs"
+
+    name: str = Field(primary_key=True)
+    due_at: datetime

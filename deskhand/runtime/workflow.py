@@ -11,9 +11,8 @@ from bot.conversation.clicks import Clicks
 from bot.conversation.commands import Commands
 from bot.conversation.escalation import Escalation
 from bot.conversation.events import EventRouter
-from bot.conversation.inbox import Inbox
+from bot.conversation.inbox import Inbox, Intake
 from bot.conversation.indicators import Indicators
-from bot.conversation.intake import Intake
 from bot.conversation.outbox import Outbox
 from bot.conversation.policy import ReplyPolicy
 from bot.conversation.responder import Responder

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from bot.answers import Question
 from bot.insights.figures import figures_for
-from bot.staff.tables import FlagRow
+from bot.store.tables import FlagRow
 from deskhand.cli import app as cli
 from tests.bot.fixtures import EXPORT, EXPORT_URL
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bot.answers import Answer, Outcome
 from bot.chat import Button, Post
-from bot.markdown import gist, literal, quoted
+from bot.markdown import gist, link_to, literal, quoted
+from bot.staff.channel import where
 from bot.staff.handover.precedents import PastTicket
 from bot.staff.tables import HandoverRow, HandoverState, Reason
 from bot.store.json_columns import from_column
@@ -25,16 +26,6 @@ _HEADLINES = {
 
 def card_tag(handover_id: int) -> str:
     return f"handover:{handover_id}"
-
-
-def link_to(label: str, url: str | None) -> str:
-    return f"[{literal(label)}](<{url.replace('>', '%3E')}>)" if url else literal(label)
-
-
-def where(conversation: ConversationRow) -> str:
-    if conversation.direct:
-        return "in a direct message"
-    return link_to("open the thread", conversation.link)
 
 
 def card(handover: HandoverRow, conversation: ConversationRow, tried: Answer | None) -> Post:

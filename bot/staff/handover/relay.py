@@ -5,13 +5,6 @@ from dataclasses import dataclass, replace
 from sqlmodel import Session, col, select
 
 from bot.chat import Message, Place, Post
-from bot.conversation.inbox import (
-    conversation_around,
-    file_message,
-    is_known,
-    made_safe,
-    stored_message,
-)
 from bot.markdown import literal
 from bot.phrases import Phrases
 from bot.settings import BotSettings
@@ -19,7 +12,15 @@ from bot.staff.audit import actor_of
 from bot.staff.handover.cards import card_tag
 from bot.staff.handover.handovers import take_over
 from bot.staff.tables import HandoverRow, HandoverState
-from bot.store.conversations import channel_lock, place_of
+from bot.store.conversations import (
+    channel_lock,
+    conversation_around,
+    file_message,
+    is_known,
+    made_safe,
+    place_of,
+    stored_message,
+)
 from bot.store.deliveries import enqueue, parts_tagged
 from bot.store.tables import ConversationRow, DeliveryRow
 from storage.database import Database

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlmodel import col, update
 
-from bot.staff.tables import FlagRow
+from bot.store.tables import FlagRow
 from storage.values import now
 from tests.bot.fixtures import EXPORT, EXPORT_URL, REFUND, cites
 

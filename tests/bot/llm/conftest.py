@@ -1,10 +1,9 @@
 import pytest
 
-from bot.answering.writer import Brief
+from bot.answering.writer import Brief, Quoter
 from bot.answers import Citation, Question
 from bot.llm.composer import Composer
 from bot.llm.model import LanguageModel
-from bot.quoting import Quoter
 from deskhand.application import Application
 from deskhand.settings import Settings
 from retrieval.documents import Kind

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from bot.answering.writer import Quoter
 from bot.phrases import Phrases
-from bot.quoting import Quoter
 from tests.bot.llm.conftest import brief, source
 from tests.servers.language_model import error
 

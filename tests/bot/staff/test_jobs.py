@@ -6,7 +6,8 @@ from datetime import timedelta
 from sqlmodel import update
 
 from bot.staff.recall_watch import raise_recalls
-from bot.staff.tables import JobRow, RecallRow, VerdictRow
+from bot.staff.tables import RecallRow, VerdictRow
+from bot.store.tables import JobRow
 from storage.values import now
 from tests.bot.fixtures import REFUND
 
