@@ -51,41 +51,43 @@ class Library:
         """Store a batch. Of two documents with one key, the later wins."""
         latest = {document.key: document for document in documents}
         changes = self.compare(source, list(latest.values()))
-        passages = {
-            key: self._passages_of(latest[key])
-            for key, change in changes.items()
-            if change is not Change.UNCHANGED
-        }
-        if not passages:
+        changed = [
+            (document, self._passages_of(document))
+            for key, document in latest.items()
+            if changes[key] is not Change.UNCHANGED
+        ]
+        if not changed:
             return Stored(changes, embedded=0)
-        texts = {digest(p.match): p.match for pieces in passages.values() for p in pieces}
+        texts = {digest(p.match): p.match for _, passages in changed for p in passages}
         _, embedded = self._vectors.ensure(texts)
         with self._database.writing(lock="library") as session:
-            rows = _rows(session, source, list(passages))
-            replaced_hashes = _drop_passages(session, list(rows.values()))
-            for key, pieces in passages.items():
-                _write(session, source, latest[key], rows.get(key), pieces)
-            drop_unused_vectors(session, replaced_hashes)
+            _replace(session, source, [document.key for document, _ in changed], changed)
         return Stored(changes, embedded)
+
+    def replace(
+        self, session: Session, source: str, key: DocumentKey, document: Document | None
+    ) -> None:
+        """Store or delete one document in the caller's transaction. The indexer embeds it."""
+        self._database.lock(session, "library")
+        new = [(document, self._passages_of(document))] if document else []
+        _replace(session, source, [key], new)
 
     def remove(self, source: str, keys: Iterable[DocumentKey]) -> int:
         """Delete those of the documents that exist; return how many did."""
         removed = 0
         for some in in_chunks(list(keys), 200):
             with self._database.writing(lock="library") as session:
-                rows = list(_rows(session, source, some).values())
-                drop_unused_vectors(session, _drop_passages(session, rows))
-                for row in rows:
-                    session.delete(row)
-            removed += len(rows)
+                removed += _replace(session, source, some, [])
         return removed
 
-    def suspend(self, source: str, key: DocumentKey, suspended: bool = True) -> None:
+    def suspend(
+        self, session: Session, source: str, key: DocumentKey, suspended: bool = True
+    ) -> None:
         """Keep a document out of answers until its text changes or it is restored."""
-        with self._database.writing(lock="library") as session:
-            for row in _rows(session, source, [key]).values():
-                row.suspended = suspended
-                session.add(ChangeRow(document_id=row.id, dropped_passages=[]))
+        self._database.lock(session, "library")
+        for row in _rows(session, source, [key]).values():
+            row.suspended = suspended
+            session.add(ChangeRow(document_id=row.id, dropped_passages=[]))
 
     def version(self, source: str, key: DocumentKey) -> str | None:
         with self._database.reading() as session:
@@ -154,6 +156,23 @@ def _change(source: str, document: Document, row: DocumentRow | None) -> Change:
     new = (document.version_in(source), document.url, document.audience, document.requester)
     same = (row.version, row.url, row.audience, row.requester) == new
     return Change.UNCHANGED if same else Change.CHANGED
+
+
+def _replace(
+    session: Session,
+    source: str,
+    keys: Sequence[DocumentKey],
+    new: Sequence[tuple[Document, Sequence[Passage]]],
+) -> int:
+    """Write `new`, and delete the rest of `keys`. Returns how many were deleted."""
+    rows = _rows(session, source, keys)
+    replaced_hashes = _drop_passages(session, list(rows.values()))
+    for document, passages in new:
+        _write(session, source, document, rows.pop(document.key, None), passages)
+    for row in rows.values():
+        session.delete(row)
+    drop_unused_vectors(session, replaced_hashes)
+    return len(rows)
 
 
 def _drop_passages(session: Session, documents: Sequence[DocumentRow]) -> set[str]:

@@ -53,8 +53,12 @@ class Database:
             session.begin(),
         ):
             if lock is not None:
-                self._lock(session.connection(), lock)
+                self.lock(session, lock)
             yield session
+
+    def lock(self, session: Session, name: str) -> None:
+        """Take a further lock, for the rest of the transaction."""
+        self._lock(session.connection(), name)
 
     @contextmanager
     def migrating(self) -> Iterator[Connection]:

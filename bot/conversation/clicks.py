@@ -9,11 +9,12 @@ from bot.conversation.replies import person_button
 from bot.markdown import literal
 from bot.phrases import Phrases
 from bot.settings import BotSettings
+from bot.staff.actions import Desk
 from bot.staff.audit import ActionRefused, actor_of
-from bot.staff.buttons import StaffButtons
-from bot.staff.handover.handovers import request_person, unresolved_handover
+from bot.staff.buttons import StaffViews, press
+from bot.staff.handover.handovers import locked_conversation, request_person, unresolved_handover
 from bot.staff.pause import is_paused
-from bot.store.conversations import channel_lock, is_silenced, place_of
+from bot.store.conversations import is_silenced, place_of
 from bot.store.deliveries import enqueue, parts_tagged
 from bot.store.tables import AnswerRow, ClickRow, ConversationRow
 from bot.store.votes import apply_reaction, cast_vote
@@ -29,17 +30,23 @@ def is_for_staff(click: Click) -> bool:
 
 class Clicks:
     def __init__(
-        self, database: Database, settings: BotSettings, phrases: Phrases, buttons: StaffButtons
+        self,
+        database: Database,
+        settings: BotSettings,
+        phrases: Phrases,
+        desk: Desk,
+        views: StaffViews,
     ) -> None:
         self._database = database
         self._settings = settings
         self._phrases = phrases
-        self._buttons = buttons
+        self._desk = desk
+        self._views = views
 
     def act_on(self, click: Click, by_staff: bool) -> Post | Form | None:
         try:
             # Opening a form changes nothing, and whichever replica answers first must show it.
-            if by_staff and (form := self._buttons.form_for(click.action)):
+            if by_staff and (form := self._views.form_for(click.action)):
                 return form
             return self._act_once(click, by_staff)
         except ActionRefused as refusal:
@@ -65,23 +72,27 @@ class Clicks:
                 enqueue(session, conversation.platform, place, offer, tag=tag)
 
     def _act_once(self, click: Click, by_staff: bool) -> Post | None:
-        action = click.action.split(":")
-        with self._database.writing(f"votes:{click.person.id}") as session:
+        name, *ids = click.action.split(":")
+        is_action = by_staff and name in self._desk.actions
+        votes = f"votes:{click.person.id}"
+        # What a click changes commits with its claim, so that a redelivery makes up for a crash.
+        with (
+            self._desk.transaction(name) if is_action else self._database.writing(votes) as session
+        ):
             claim = ClickRow(platform=click.platform, id=click.id)
             if not self._database.insert_new(session, claim):
                 return None
-            # A vote commits with its claim, so that a redelivery makes up for a crash.
-            match action:
-                case ["vote", "up" | "down" as thumb, answer_id]:
+            match name, ids:
+                case "vote", ["up" | "down" as thumb, answer_id]:
                     return self._vote(session, answer_id, click.person.id, thumb)
-        match action:
-            case ["person", answer_id]:
-                reply = self._call_a_person(answer_id)
-            case _ if by_staff:
-                reply = self._buttons.pressed(click.action, click.values, actor_of(click.person))
-            case _:
-                reply = Post(self._phrases("staff_only"))
-        return reply or Post(self._phrases("button_expired"))
+                case "person", [answer_id]:
+                    return self._call_a_person(session, answer_id)
+                case _ if is_action:
+                    return press(self._desk, session, click)
+        if not by_staff:
+            return Post(self._phrases("staff_only"))
+        view = self._views.view_for(click.action, actor_of(click.person))
+        return view or Post(self._phrases("button_expired"))
 
     def _vote(self, session: Session, answer_id: str, person: str, thumb: str) -> Post:
         thanks = self._phrases(f"voted_{thumb}")
@@ -92,14 +103,12 @@ class Clicks:
         offer = f"{thanks} {self._phrases('offer_a_person')}"
         return Post(offer, buttons=(person_button(answer_id, self._phrases),))
 
-    def _call_a_person(self, answer_id: str) -> Post | None:
-        with self._database.reading() as session:
-            answer = session.get(AnswerRow, answer_id)
-            thread = answer and session.get(ConversationRow, answer.conversation_id or 0)
-        if not answer or not thread:
-            return None
-        with self._database.writing(channel_lock(thread.platform, thread.channel)) as session:
-            is_new = request_person(session, thread, answer.question, answer)
+    def _call_a_person(self, session: Session, answer_id: str) -> Post:
+        answer = session.get(AnswerRow, answer_id)
+        if answer is None or answer.conversation_id is None:
+            return Post(self._phrases("button_expired"))
+        thread = locked_conversation(self._database, session, answer.conversation_id)
+        is_new = request_person(session, thread, answer.question, answer)
         return Post(self._phrases("handover_asking" if is_new else "handover_already"))
 
     def _could_hand_over(self, session: Session, answer_id: str) -> ConversationRow | None:

@@ -17,7 +17,7 @@ from bot.chat import (
 )
 from bot.conversation.catch_up import CatchUp
 from bot.conversation.clicks import Clicks, is_for_staff
-from bot.conversation.commands import Commands, command_in
+from bot.conversation.commands import Commands
 from bot.conversation.inbox import Intake
 from bot.conversation.indicators import Indicators
 from bot.staff.handover.relay import AgentReplies
@@ -48,7 +48,7 @@ class EventRouter:
 
     async def message_posted(self, message: Message) -> None:
         chat = self._chats[message.platform]
-        if (command := command_in(message)) and await chat.is_staff(message.author):
+        if (command := self._commands.named_in(message)) and await chat.is_staff(message.author):
             await asyncio.to_thread(self._commands.obey, command, message)
             return
         is_reply = bool(message.thread or message.replies_to)

@@ -70,19 +70,27 @@ class Outbox:
             row = session.exec(unsent.limit(1)).first()
             if row is None or (row.due_at and row.due_at > now()):
                 return None
-            if row.kind == DeliveryKind.POST:
-                self._split(session, row)
+            first = session.get(DeliveryRow, row.edits or row.follows or row.id)
+            if first and first.kind == DeliveryKind.POST:
+                self._split(session, first)
             row.state = DeliveryState.SENDING.value
             row.tries += 1
             return row
 
-    def _split(self, session: Session, row: DeliveryRow) -> None:
-        first, *later = self._chats[row.platform].split(from_column(Post, row.part))
-        row.part, row.kind = to_column(first), DeliveryKind.PART.value
-        shared = row.model_dump(include={"kind", "answer_id", "tag", "repeats"})
-        shared["follows"] = row.id
-        place = from_column(Place, row.place)
-        session.add_all(delivery_row(row.platform, place, part, **shared) for part in later)
+    def _split(self, session: Session, first: DeliveryRow) -> None:
+        """A post that was redrawn has rows already, and each is a message that has to be filled."""
+        session.refresh(first, with_for_update=True)  # an erasure may be redrawing it
+        *texts, last = self._chats[first.platform].split(from_column(Post, first.part))
+        later = select(DeliveryRow).filter_by(follows=first.id).order_by(col(DeliveryRow.id))
+        rows = [first, *session.exec(later)]
+        parts = [*texts, *[Post("…")] * (len(rows) - len(texts) - 1), last]
+        first.kind = DeliveryKind.PART.value
+        for row, part in zip(rows, parts, strict=False):
+            row.part = to_column(part)
+        shared = first.model_dump(include={"kind", "answer_id", "tag", "repeats"})
+        place = from_column(Place, first.place)
+        for part in parts[len(rows) :]:
+            session.add(delivery_row(first.platform, place, part, follows=first.id, **shared))
 
     async def _send(self, row: DeliveryRow) -> str | None:
         chat = self._chats[row.platform]

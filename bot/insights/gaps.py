@@ -11,7 +11,6 @@ from bot.answers import Outcome
 from bot.insights.clusters import Clusterer
 from bot.insights.figures import confirmed_helpful, voted_down
 from bot.insights.origins import asked_by_a_customer, is_a_question
-from bot.staff.audit import counted, record
 from bot.staff.tables import ActionRow, ClosedGapRow
 from bot.store.tables import ERASED, EXPIRED, AnswerRow, ConversationRow
 from storage.database import Database
@@ -77,20 +76,6 @@ def questions_of(database: Database, answer_ids: Sequence[str]) -> dict[str, str
     with database.reading() as session:
         found = dict(session.exec(statement).all())
     return {answer_id: found[answer_id] for answer_id in wanted if answer_id in found}
-
-
-def close_gap(database: Database, answer_ids: Sequence[str], action: ActionRow) -> None:
-    known = questions_of(database, answer_ids)
-    with database.writing() as session:
-        session.add_all(ClosedGapRow(answer_id=each, action_id=action.id) for each in known)
-
-
-def dismiss_gap(database: Database, answer_ids: Sequence[str], actor: str) -> ActionRow:
-    summary = f"Dismissed a gap of {counted(len(answer_ids), 'question')}."
-    with database.writing() as session:
-        action = record(session, "gap", actor, summary)
-    close_gap(database, answer_ids, action)
-    return action
 
 
 def _dealt_with() -> ColumnElement[bool]:

@@ -1,6 +1,5 @@
 """Takes the words out of rows that have to stay."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.chat import Message, Person, Post
@@ -23,16 +22,3 @@ def blank_post(row: DeliveryRow, instead: str) -> None:
     row.part = to_column(Post(instead))
     if row.due_at:
         row.state, row.due_at = DeliveryState.CANCELLED.value, None
-
-
-def drop_lines(parts: Iterable[DeliveryRow], starting_with: str) -> None:
-    """Remove one entry from a card's list, whatever markup and escapes it was given."""
-    start = _letters(starting_with)
-    for row in parts:
-        lines = row.part["text"].split("\n")
-        kept = [line for line in lines if not _letters(line).startswith(start)]
-        row.part = row.part | {"text": "\n".join(kept)}
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))

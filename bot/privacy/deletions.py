@@ -1,16 +1,14 @@
 """A message that is deleted in chat is deleted here, with every copy of its words."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
-from bot.chat import Deletion, Message
-from bot.markdown import gist
-from bot.privacy.blanks import drop_lines
-from bot.staff.handover.cards import card_tag
-from bot.staff.recalls import LISTED_CHARACTERS
-from bot.staff.tables import DraftRow, HandoverRow, QuoteCheckRow, WebhookRow
+from bot.chat import Deletion, Message, Post
+from bot.staff.drafts import redraw_draft
+from bot.staff.handover.cards import redraw_cards
+from bot.staff.recalls import recalls_about, redraw_recalls
+from bot.staff.tables import DraftRow, HandoverRow, WebhookRow
 from bot.store.conversations import (
     channel_lock,
     deletion_mark,
@@ -18,13 +16,10 @@ from bot.store.conversations import (
     waiting_messages,
     words_of,
 )
-from bot.store.deliveries import cancel_unsent_answers, parts_tagged, repaint
+from bot.store.deliveries import by_post, cancel_unsent_answers, redraw
 from bot.store.json_columns import from_column
 from bot.store.tables import ERASED, AnswerRow, ConversationRow, DeliveryRow, MessageRow
 from storage.database import Database
-
-# A card quotes the customer on one line, before anything else that it quotes.
-_QUOTE = re.compile(r"^> .*", re.MULTILINE)
 
 
 def forget_deleted(database: Database, deletion: Deletion) -> None:
@@ -59,8 +54,9 @@ def _started_by(session: Session, deletion: Deletion) -> Sequence[ConversationRo
 def _forget(session: Session, row: MessageRow) -> None:
     conversation = session.get_one(ConversationRow, row.conversation_id)
     words = words_of(from_column(Message, row.content))
-    copies = session.exec(select(DeliveryRow).where(DeliveryRow.repeats == row.id)).all()
-    _reword(session, copies, lambda _: ERASED)
+    copies = select(DeliveryRow).filter_by(repeats=row.id).order_by(col(DeliveryRow.id))
+    for parts in by_post(session.exec(copies).all()):
+        redraw(session, parts, Post(ERASED))
     session.delete(row)
     session.flush()
     if not waiting_messages(session, conversation.id):
@@ -108,31 +104,15 @@ def _remove_words(
 
 
 def _change_question(session: Session, answer: AnswerRow, question: str) -> None:
-    listed_as = f"{answer.created_at:%Y-%m-%d} {gist(answer.question, LISTED_CHARACTERS)}"
     answer.question = question.strip() or ERASED
-    recalls = select(QuoteCheckRow.recall_id).where(QuoteCheckRow.answer_id == answer.id)
-    for recall_id in set(session.exec(recalls)):
-        card = parts_tagged(session, f"recall:{recall_id}")
-        drop_lines(card, starting_with=listed_as)
-        repaint(session, card)
+    redraw_recalls(session, recalls_about(session, answer.id))
     if draft := session.get(DraftRow, answer.id):
         draft.place = draft.place | {"title": ""}
-        _unquote(session, f"draft:{answer.id}")
+        redraw_draft(session, answer.id)
 
 
 def _forget_question_of(session: Session, handover: HandoverRow) -> None:
     handover.question = ERASED
     if webhook := session.get(WebhookRow, handover.id):
         webhook.body = webhook.body | {"question": ERASED}
-    _unquote(session, card_tag(handover.id))
-
-
-def _unquote(session: Session, tag: str) -> None:
-    cards = [part for part in parts_tagged(session, tag) if part.follows is None]
-    _reword(session, cards, lambda text: _QUOTE.sub(f"> {ERASED}", text, count=1))
-
-
-def _reword(session: Session, parts: Sequence[DeliveryRow], change: Callable[[str], str]) -> None:
-    for part in parts:
-        part.part = part.part | {"text": change(part.part["text"])}
-    repaint(session, parts)
+    redraw_cards(session, handover)

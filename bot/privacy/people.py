@@ -1,4 +1,4 @@
-"""Erases a Slack or Discord user."""
+"""Erases a user of a chat platform."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from sqlalchemy import ColumnElement, or_
 from sqlmodel import Session, col, delete, func, select
 
 from bot.chat import Message
-from bot.markdown import gist
-from bot.privacy.blanks import blank_message, blank_title, drop_lines
+from bot.privacy.blanks import blank_message, blank_title
+from bot.staff.drafts import draft_tag
 from bot.staff.handover.cards import card_tag
-from bot.staff.recalls import LISTED_CHARACTERS
+from bot.staff.recalls import recalls_about, redraw_recalls
 from bot.staff.tables import (
     ActionRow,
     ClosedGapRow,
@@ -76,7 +76,7 @@ def erase_person(database: Database, person: str) -> None:
                 _erase_from(session, conversation, person)
     with database.writing() as session:
         session.exec(delete(VoteRow).where(col(VoteRow.person) == person))
-        # Slack's clicks have no id of their own, so theirs is made of the person's.
+        # Where a platform gives a click no id, one is made of the person's.
         session.exec(delete(ClickRow).where(col(ClickRow.id).contains(person)))
 
 
@@ -168,15 +168,14 @@ def _delete_handover(session: Session, handover: HandoverRow) -> None:
 
 
 def _delete_answer(session: Session, answer: AnswerRow) -> None:
-    recall_cards = select(DeliveryRow).where(col(DeliveryRow.tag).startswith("recall:"))
-    listed_as = f"{answer.created_at:%Y-%m-%d} {gist(answer.question, LISTED_CHARACTERS)}"
-    drop_lines(session.exec(recall_cards).all(), starting_with=listed_as)
+    recalls = recalls_about(session, answer.id)
     _delete_posts(session, col(DeliveryRow.answer_id) == answer.id)
-    _delete_posts(session, col(DeliveryRow.tag) == f"draft:{answer.id}")
+    _delete_posts(session, col(DeliveryRow.tag) == draft_tag(answer.id))
     for table in (CitationRow, ClosedGapRow, DraftRow, QuoteCheckRow, VoteRow):
         session.exec(delete(table).filter_by(answer_id=answer.id))
     session.delete(answer)
     session.flush()
+    redraw_recalls(session, recalls)
 
 
 def _delete_posts(session: Session, which: ColumnElement[bool]) -> None:

@@ -2,9 +2,9 @@
 
 from sqlmodel import Session, col, delete, select
 
-from bot.markdown import gist
-from bot.privacy.blanks import blank_post, drop_lines
-from bot.staff.handover.cards import card_tag, past_tickets
+from bot.privacy.blanks import blank_post
+from bot.staff.drafts import draft_tag
+from bot.staff.handover.cards import past_tickets, redraw_cards
 from bot.staff.recalls import LOCK, recall_tag
 from bot.staff.tables import (
     ActionRow,
@@ -37,13 +37,13 @@ def erase_copies(database: Database, ticket: DocumentRow) -> None:
 def _erase_quote(session: Session, citation: CitationRow) -> None:
     answer = session.get_one(AnswerRow, citation.answer_id)
     answer.text, answer.trace = ERASED, {}
-    for post in parts_of_answer(session, answer.id) + parts_tagged(session, f"draft:{answer.id}"):
+    for post in parts_of_answer(session, answer.id) + parts_tagged(session, draft_tag(answer.id)):
         blank_post(post, ERASED)
     session.exec(delete(DraftRow).where(col(DraftRow.answer_id) == answer.id))
     session.exec(delete(QuoteCheckRow).filter_by(answer_id=answer.id, number=citation.number))
     session.delete(citation)
     for handover in session.exec(select(HandoverRow).filter_by(answer_id=answer.id)).all():
-        drop_lines(parts_tagged(session, card_tag(handover.id)), starting_with="What I tried")
+        redraw_cards(session, handover)
         if webhook := session.get(WebhookRow, handover.id):
             webhook.body = webhook.body | {"tried": None}
 
@@ -60,8 +60,7 @@ def _erase_recall(session: Session, recall: RecallRow) -> None:
 
 
 def _unlist(session: Session, handover: HandoverRow, row_id: int) -> None:
-    listed = past_tickets(handover)
-    for ticket in (each for each in listed if each.row_id == row_id):
-        handover.similar = [to_column(each) for each in listed if each != ticket]
-        cards = parts_tagged(session, card_tag(handover.id))
-        drop_lines(cards, starting_with=f"{ticket.id} {gist(ticket.title, 80)}")
+    kept = [to_column(each) for each in past_tickets(handover) if each.row_id != row_id]
+    if len(kept) < len(handover.similar or ()):
+        handover.similar = kept
+        redraw_cards(session, handover)

@@ -1,70 +1,132 @@
-"""Everything that an agent can do, for chat and the console alike.
+"""Everything that an agent can do: one table for buttons, typed commands and the console."""
 
-Methods block, so call them off the event loop. The caller has checked that `actor` is staff.
-Each action returns its `ActionRow` or raises `ActionRefused`.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
+from inspect import signature
+from typing import Any
 
-from sqlmodel import col, select
+from pydantic import BaseModel, ValidationError, create_model
+from sqlmodel import Session
 
-from bot.staff.approvals import Approvals
-from bot.staff.audit import ActionRefused
-from bot.staff.drafts import Drafts
-from bot.staff.handover.handovers import Handovers
-from bot.staff.pause import Pause
-from bot.staff.recalls import Recalls
-from bot.staff.review import Review
+from bot.phrases import Phrases
+from bot.settings import BotSettings
+from bot.staff import approvals, drafts, pause, recalls, review, verdicts
+from bot.staff.audit import ActionRefused, RowId, Step
+from bot.staff.handover import handovers
 from bot.staff.tables import ActionRow
-from bot.staff.verdicts import Verdicts
+from retrieval.library import Library
 from storage.database import Database
 from storage.values import now
 
 
+class BadArguments(ActionRefused):
+    pass
+
+
 @dataclass(frozen=True)
-class Desk:
-    database: Database
-    verdicts: Verdicts
-    approvals: Approvals
-    handovers: Handovers
-    recalls: Recalls
-    drafts: Drafts
-    pause: Pause
-    review: Review
+class Action:
+    name: str
+    """A button says `name:argument:argument`, and the console posts to `/actions/name`."""
+    do: Callable[..., ActionRow]
+    """Takes a `Step` and the arguments, and returns `step.record(...)` or refuses."""
+    undo: Callable[[Step, ActionRow], None] | None = None
+    """None if taking back its record is enough."""
+    kind: str = ""
+    """Stored with its record, to find `undo` by. The name, unless several share an `undo`."""
+    words: str = ""
+    """A pattern that makes it a typed command, whose `id` is the conversation's."""
+    indexes: bool = False
+    """It may store an article, which has to be searchable afterwards."""
 
-    def actions(self, limit: int = 50) -> list[ActionRow]:
-        """Newest first."""
-        with self.database.reading() as session:
-            newest = select(ActionRow).order_by(col(ActionRow.id).desc())
-            return list(session.exec(newest.limit(limit)))
-
-    def undo(self, action_id: int, actor: str) -> ActionRow:
-        action = self._mark_undone(action_id, actor)
-        reversals: dict[str, Callable[[ActionRow], None]] = {
-            "verdict": self.verdicts.undo,
-            "approval": self.approvals.undo,
-            "handover": self.handovers.undo,
-            "recall": self.recalls.undo,
-            "draft": self.drafts.undo,
-            "pause": self.pause.undo,
+    @cached_property
+    def check(self) -> type[BaseModel]:
+        """Holds the arguments, which arrive as text, to the signature of `do`."""
+        _, *parameters = signature(self.do).parameters.values()
+        fields: dict[str, Any] = {
+            p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in parameters
         }
-        try:
-            if reverse := reversals.get(action.kind):
-                reverse(action)
-        except Exception:
-            with self.database.writing() as session:
-                kept = session.get_one(ActionRow, action_id)
-                kept.undone_at = kept.undone_by = None
-            raise
-        return action
+        return create_model(self.name, **fields)
 
-    def _mark_undone(self, action_id: int, actor: str) -> ActionRow:
-        with self.database.writing("actions") as session:
-            action = session.get(ActionRow, action_id)
-            if action is None:
-                raise ActionRefused(f"Action {action_id} is not on record.")
-            if action.undone_at:
-                raise ActionRefused(f"{action.undone_by} has undone that already.")
-            action.undone_at, action.undone_by = now(), actor
-            return action
+
+ACTIONS = (
+    Action("mark", verdicts.on_citation, verdicts.undo, "verdict"),
+    Action("article", verdicts.on_article, verdicts.undo, "verdict"),
+    Action("reviewed", review.leave_answer, kind="review"),
+    Action("approve", approvals.approve, approvals.undo, "approval", indexes=True),
+    Action("withdraw", approvals.withdraw, approvals.undo, "approval", indexes=True),
+    Action("dismiss-gap", approvals.dismiss_gap, kind="gap"),
+    Action("claim", handovers.claim, handovers.undo, "handover"),
+    Action("resolve", handovers.resolve, handovers.undo, "handover"),
+    Action("hand-back", handovers.hand_back, handovers.undo, "handover", handovers.HAND_BACK),
+    Action("correct", recalls.correct, recalls.undo, "recall"),
+    Action("dismiss", recalls.dismiss, recalls.undo, "recall"),
+    Action("send", drafts.send, drafts.undo, "draft"),
+    Action("discard", drafts.discard, drafts.undo, "draft"),
+    Action("pause", pause.pause, pause.undo, "pause", words="pause(?: everywhere)?"),
+    Action("resume", pause.resume, pause.undo, "pause", words="resume|unpause"),
+    # Nothing new uses these names, but posted buttons and people's scripts do.
+    Action("handback", handovers.hand_back_by_handover, handovers.undo, "handover"),
+    Action("citation", verdicts.on_citation, verdicts.undo, "verdict"),
+    Action("leave", recalls.dismiss, recalls.undo, "recall"),
+)
+
+
+class Desk:
+    """Carries actions out. It blocks, and the caller has checked that the actor is staff."""
+
+    def __init__(
+        self,
+        database: Database,
+        library: Library,
+        settings: BotSettings,
+        phrases: Phrases,
+        actions: Sequence[Action] = ACTIONS,
+        indexing: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
+        """`indexing` is entered around the transaction of an action that `indexes`."""
+        self._database = database
+        self._parts = (database, library, settings, phrases)
+        self._indexing = indexing
+        self._undos = {action.kind or action.name: action.undo for action in actions}
+        self.actions = {a.name: a for a in (*actions, Action("undo", self._undo, indexes=True))}
+
+    def perform(self, name: str, actor: str, /, **arguments: object) -> ActionRow:
+        with self.transaction(name) as session:
+            return self.perform_in(session, name, actor, arguments)
+
+    @contextmanager
+    def transaction(self, name: str) -> Iterator[Session]:
+        """For a caller that commits the claim on a click or a message together with its action."""
+        indexes = name in self.actions and self.actions[name].indexes
+        around = self._indexing() if indexes else nullcontext()
+        with around, self._database.writing("actions") as session:
+            yield session
+
+    def perform_in(
+        self, session: Session, name: str, actor: str, arguments: Mapping[str, object]
+    ) -> ActionRow:
+        action = self.actions[name]
+        try:
+            checked = action.check.model_validate(arguments)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise BadArguments(f"'{name}' was given no valid {problem['loc'][0]}.") from None
+        # A refusal takes back what the action wrote, and leaves the caller's claim.
+        with session.begin_nested():
+            step = Step(session, actor, action.kind or name, *self._parts)
+            return action.do(step, **dict(checked))
+
+    def _undo(self, step: Step, id: RowId) -> ActionRow:
+        done = step.session.get(ActionRow, id)
+        if done is None:
+            raise ActionRefused(f"Action {id} is not on record.")
+        if done.undone_at:
+            raise ActionRefused(f"{done.undone_by} has undone that already.")
+        if done.kind not in self._undos:
+            raise ActionRefused("This version of Deskhand cannot undo that. Upgrade it.")
+        done.undone_at, done.undone_by = now(), step.actor
+        if undo := self._undos[done.kind]:
+            undo(step, done)
+        return done

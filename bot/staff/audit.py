@@ -1,32 +1,58 @@
-"""The record of what agents did."""
+"""What a staff action works with, and the record that it leaves."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
 
-from sqlmodel import Session
+from pydantic import Field
+from sqlmodel import Session, SQLModel
 
 from bot.chat import Person
+from bot.phrases import Phrases
+from bot.settings import BotSettings
 from bot.staff.tables import ActionRow
+from retrieval.library import Library
+from storage.database import Database
 from storage.errors import DeskhandError
+
+LARGEST_ID = 2**31 - 1
+RowId = Annotated[int, Field(ge=0, le=LARGEST_ID)]
+Row = TypeVar("Row", bound=SQLModel)
 
 
 class ActionRefused(DeskhandError):
     """Its message is for the agent who tried, and says what to do instead."""
 
 
-def record(
-    session: Session,
-    kind: str,
-    actor: str,
-    summary: str,
-    answer_id: str | None = None,
-    **details: Any,
-) -> ActionRow:
-    action = ActionRow(
-        kind=kind, actor=actor, summary=summary, answer_id=answer_id, details=details
-    )
-    session.add(action)
-    session.flush()
-    return action
+@dataclass(frozen=True)
+class Step:
+    """One action under way. All that it writes to `session` commits together or not at all."""
+
+    session: Session
+    actor: str
+    kind: str
+    database: Database
+    library: Library
+    settings: BotSettings
+    phrases: Phrases
+
+    def lock(self, name: str) -> None:
+        self.database.lock(self.session, name)
+
+    def record(self, summary: str, answer_id: str | None = None, **details: Any) -> ActionRow:
+        """`details` are what undoing it needs. The answer counts as reviewed."""
+        row = ActionRow(
+            kind=self.kind, actor=self.actor, summary=summary, answer_id=answer_id, details=details
+        )
+        self.session.add(row)
+        self.session.flush()
+        return row
+
+
+def stored(session: Session, table: type[Row], key: object, noun: str) -> Row:
+    """Buttons outlive their rows, which erasure and expiry delete."""
+    if (row := session.get(table, key)) is None:
+        raise ActionRefused(f"{noun} {key} is no longer stored.")
+    return row
 
 
 def actor_of(person: Person) -> str:

@@ -1,71 +1,49 @@
 """Shadow mode: answers wait for an agent to send or discard them."""
 
-from dataclasses import dataclass
-
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
 from bot.answers import Answer
 from bot.chat import Button, Place, Post
 from bot.markdown import gist, literal, quoted
-from bot.phrases import Phrases
 from bot.settings import BotSettings
-from bot.staff.audit import ActionRefused, record
+from bot.staff.audit import ActionRefused, Step, stored
 from bot.staff.channel import tell_staff, where
 from bot.staff.tables import ActionRow, DraftRow, DraftState
-from bot.store.deliveries import enqueue, parts_of_answer, set_banner, set_status
+from bot.store.deliveries import (
+    enqueue,
+    parts_of_answer,
+    posts_tagged,
+    redraw,
+    set_banner,
+    set_status,
+)
 from bot.store.json_columns import from_column, to_column
 from bot.store.tables import AnswerRow, ConversationRow
-from storage.database import Database
 
 
-@dataclass(frozen=True)
-class Draft:
-    answer: AnswerRow
-    link: str | None
+def send(step: Step, id: str) -> ActionRow:
+    draft = _settle(step, id, DraftState.SENT)
+    place, post = from_column(Place, draft.place), from_column(Post, draft.post)
+    enqueue(step.session, draft.platform, place, post, id)
+    step.session.get_one(AnswerRow, id).shown = True
+    return step.record(f"Sent draft {id}.", draft=id)
 
 
-class Drafts:
-    def __init__(self, database: Database, phrases: Phrases) -> None:
-        self._database = database
-        self._phrases = phrases
+def discard(step: Step, id: str) -> ActionRow:
+    _settle(step, id, DraftState.DISCARDED)
+    return step.record(f"Discarded draft {id}.", draft=id)
 
-    def waiting(self) -> list[Draft]:
-        statement = (
-            select(AnswerRow, ConversationRow.link)
-            .join(ConversationRow)
-            .join(DraftRow, col(DraftRow.answer_id) == AnswerRow.id)
-            .where(DraftRow.state == DraftState.WAITING)
-            .order_by(col(AnswerRow.created_at))
-        )
-        with self._database.reading() as session:
-            return [Draft(*found) for found in session.exec(statement)]
 
-    def send(self, answer_id: str, actor: str) -> ActionRow:
-        with self._database.writing("drafts") as session:
-            draft = _settle(session, answer_id, DraftState.SENT, actor)
-            place, post = from_column(Place, draft.place), from_column(Post, draft.post)
-            enqueue(session, draft.platform, place, post, answer_id)
-            session.get_one(AnswerRow, answer_id).shown = True
-            return record(session, "draft", actor, f"Sent draft {answer_id}.", draft=answer_id)
-
-    def discard(self, answer_id: str, actor: str) -> ActionRow:
-        with self._database.writing("drafts") as session:
-            _settle(session, answer_id, DraftState.DISCARDED, actor)
-            return record(session, "draft", actor, f"Discarded draft {answer_id}.", draft=answer_id)
-
-    def undo(self, action: ActionRow) -> None:
-        """A discarded draft waits again. One that was sent is marked as withdrawn."""
-        answer_id = action.details["draft"]
-        with self._database.writing("drafts") as session:
-            draft = session.get(DraftRow, answer_id)
-            if draft is None:
-                raise ActionRefused(f"Draft {answer_id} is no longer stored.")
-            if draft.state == DraftState.SENT:
-                set_banner(session, parts_of_answer(session, answer_id), self._phrases("withdrawn"))
-                set_status(session, f"draft:{answer_id}", f"Draft {answer_id} · withdrawn", ())
-            else:
-                draft.state = DraftState.WAITING.value
-                set_status(session, f"draft:{answer_id}", *_waiting_status(answer_id))
+def undo(step: Step, done: ActionRow) -> None:
+    """A discarded draft waits again. One that was sent is marked as withdrawn."""
+    session, answer_id = step.session, done.details["draft"]
+    draft = stored(session, DraftRow, answer_id, "Draft")
+    if draft.state == DraftState.SENT:
+        set_banner(session, parts_of_answer(session, answer_id), step.phrases("withdrawn"))
+        set_status(session, draft_tag(answer_id), f"Draft {answer_id} · withdrawn", ())
+    else:
+        draft.state = DraftState.WAITING.value
+        set_status(session, draft_tag(answer_id), *_waiting_status(answer_id))
 
 
 def hold_back(
@@ -82,13 +60,28 @@ def hold_back(
             answer_id=answer.id, platform=platform, place=to_column(place), post=to_column(post)
         )
     )
+    card = _card(session, answer.id)
+    tell_staff(session, settings, card, near=platform, tag=draft_tag(answer.id))
+
+
+def redraw_draft(session: Session, answer_id: str) -> None:
+    for parts in posts_tagged(session, draft_tag(answer_id)):
+        redraw(session, parts, _card(session, answer_id))
+
+
+def draft_tag(answer_id: str) -> str:
+    return f"draft:{answer_id}"
+
+
+def _card(session: Session, answer_id: str) -> Post:
+    answer = session.get_one(AnswerRow, answer_id)
+    post = from_column(Post, session.get_one(DraftRow, answer_id).post)
     lines = [
-        f"**Draft reply** · {where(conversation)}",
-        quoted(literal(gist(answer.question.text, 500))),
+        f"**Draft reply** · {where(session.get_one(ConversationRow, answer.conversation_id))}",
+        quoted(literal(gist(answer.question, 500))),
         post.text,
     ]
-    card = Post("\n\n".join(lines), post.references, *_waiting_status(answer.id))
-    tell_staff(session, settings, card, near=platform, tag=f"draft:{answer.id}")
+    return Post("\n\n".join(lines), post.references, *_waiting_status(answer_id))
 
 
 def _waiting_status(answer_id: str) -> tuple[str, tuple[Button, ...]]:
@@ -100,12 +93,11 @@ def _waiting_status(answer_id: str) -> tuple[str, tuple[Button, ...]]:
     return f"Draft {answer_id} · the customer has not seen it", buttons
 
 
-def _settle(session: Session, answer_id: str, state: DraftState, actor: str) -> DraftRow:
-    draft = session.get(DraftRow, answer_id)
-    if draft is None:
-        raise ActionRefused(f"Draft {answer_id} is no longer stored.")
+def _settle(step: Step, answer_id: str, state: DraftState) -> DraftRow:
+    draft = stored(step.session, DraftRow, answer_id, "Draft")
     if draft.state != DraftState.WAITING:
         raise ActionRefused(f"Draft {answer_id} has been {draft.state} already.")
     draft.state = state.value
-    set_status(session, f"draft:{answer_id}", f"Draft {answer_id} · {state} by {actor}", ())
+    footnote = f"Draft {answer_id} · {state} by {step.actor}"
+    set_status(step.session, draft_tag(answer_id), footnote, ())
     return draft

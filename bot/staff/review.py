@@ -1,21 +1,44 @@
 """What most needs an agent's eyes. Votes order these queues, and nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import case
 from sqlmodel import col, func, select
 
-from bot.answers import Citation
+from bot.answers import APPROVED_SOURCE, Citation
 from bot.settings import BotSettings
-from bot.staff.audit import ActionRefused, record
-from bot.staff.tables import ActionRow, Verdict, VerdictRow
+from bot.staff.audit import Step, stored
+from bot.staff.handover.cards import past_tickets
+from bot.staff.handover.precedents import PastTicket
+from bot.staff.pause import is_paused
+from bot.staff.recalls import Recall, recall_of
+from bot.staff.tables import (
+    ActionRow,
+    DraftRow,
+    DraftState,
+    HandoverRow,
+    HandoverState,
+    RecallRow,
+    RecallState,
+    Verdict,
+    VerdictRow,
+)
 from bot.staff.verdicts import standing_verdicts, still_verifies
-from bot.store.answers import citations_of
+from bot.store.answers import LinkedAnswer, citations_of
 from bot.store.tables import AnswerRow, CitationRow, ConversationRow, VoteRow
 from retrieval.documents import Kind
 from retrieval.tables import DocumentRow
 from storage.database import Database, in_chunks
+
+
+@dataclass(frozen=True)
+class Handover:
+    row: HandoverRow
+    conversation: ConversationRow
+    similar: Sequence[PastTicket]
 
 
 @dataclass(frozen=True)
@@ -46,6 +69,36 @@ class Review:
     def __init__(self, database: Database, settings: BotSettings) -> None:
         self._database = database
         self._settings = settings
+
+    def is_paused(self) -> bool:
+        with self._database.reading() as session:
+            return is_paused(session)
+
+    def handovers(self) -> list[Handover]:
+        """Unresolved, longest waiting first."""
+        statement = (
+            select(HandoverRow, ConversationRow)
+            .join(ConversationRow)
+            .where(HandoverRow.state != HandoverState.RESOLVED)
+            .order_by(col(HandoverRow.id))
+        )
+        return [Handover(row, place, past_tickets(row)) for row, place in self._all(statement)]
+
+    def drafts(self) -> list[LinkedAnswer]:
+        statement = (
+            select(AnswerRow, ConversationRow.link)
+            .join(ConversationRow)
+            .join(DraftRow, col(DraftRow.answer_id) == AnswerRow.id)
+            .where(DraftRow.state == DraftState.WAITING)
+            .order_by(col(AnswerRow.created_at))
+        )
+        return [LinkedAnswer(*found) for found in self._all(statement)]
+
+    def recalls(self) -> list[Recall]:
+        statement = select(RecallRow).where(RecallRow.state == RecallState.OPEN)
+        with self._database.reading() as session:
+            rows = session.exec(statement.order_by(col(RecallRow.id))).all()
+            return [recall_of(session, row) for row in rows]
 
     def down_voted(self, limit: int = 50) -> list[DownVoted]:
         """An answer leaves this queue once an agent has acted on it."""
@@ -107,8 +160,7 @@ class Review:
             .where(VerdictRow.verdict != Verdict.IRRELEVANT)
             .order_by(col(VerdictRow.id))
         )
-        with self._database.reading() as session:
-            latest = {found[0].id: found for found in session.exec(statement)}
+        latest = {found[0].id: found for found in self._all(statement)}
         return [
             Lapsed(article, verdict.at, verdict.actor, edited)
             for article, verdict in latest.values()
@@ -121,14 +173,31 @@ class Review:
 
     def outdated(self) -> list[DocumentRow]:
         """Marking one correct restores it."""
-        statement = select(DocumentRow).where(DocumentRow.suspended).order_by(DocumentRow.title)
+        suspended = select(DocumentRow).where(DocumentRow.suspended)
+        return self._all(suspended.order_by(DocumentRow.title))
+
+    def approved(self) -> list[DocumentRow]:
+        """Newest first. `title` is the question, and `external_id` is what `withdraw` takes."""
+        statement = select(DocumentRow).where(DocumentRow.source == APPROVED_SOURCE)
+        return self._all(statement.order_by(col(DocumentRow.stored_at).desc()))
+
+    def article(self, row_id: int) -> DocumentRow | None:
+        with self._database.reading() as session:
+            return session.get(DocumentRow, row_id)
+
+    def actions(self, limit: int) -> list[ActionRow]:
+        return self._all(select(ActionRow).order_by(col(ActionRow.id).desc()).limit(limit))
+
+    def action(self, row_id: int) -> ActionRow | None:
+        with self._database.reading() as session:
+            return session.get(ActionRow, row_id)
+
+    def _all(self, statement: Any) -> list[Any]:
         with self._database.reading() as session:
             return list(session.exec(statement))
 
-    def dismiss(self, answer_id: str, actor: str) -> ActionRow:
-        """Take a down-voted answer off the queue without changing anything."""
-        with self._database.writing() as session:
-            if session.get(AnswerRow, answer_id) is None:
-                raise ActionRefused(f"Answer {answer_id} is no longer stored.")
-            summary = f"Reviewed answer {answer_id} and left it as it is."
-            return record(session, "review", actor, summary, answer_id)
+
+def leave_answer(step: Step, id: str) -> ActionRow:
+    """Take a down-voted answer off its queue without changing anything."""
+    stored(step.session, AnswerRow, id, "Answer")
+    return step.record(f"Reviewed answer {id} and left it as it is.", id)

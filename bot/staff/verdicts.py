@@ -3,14 +3,13 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, select
 
 from bot.settings import BotSettings
-from bot.staff.audit import ActionRefused, record
+from bot.staff.audit import ActionRefused, RowId, Step
 from bot.staff.tables import ActionRow, Verdict, VerdictRow
 from bot.store.tables import CitationRow
 from retrieval.documents import DocumentKey
-from retrieval.library import Library
 from retrieval.search.passages import StoredDocument
 from retrieval.tables import DocumentRow
 from storage.database import Database
@@ -23,75 +22,34 @@ _SUMMARIES = {
 }
 
 
-class Verdicts:
-    def __init__(self, database: Database, library: Library) -> None:
-        self._database = database
-        self._library = library
+def on_citation(step: Step, id: str, number: RowId, verdict: Verdict) -> ActionRow:
+    cited = step.session.get(CitationRow, (id, number))
+    if cited is None:
+        raise ActionRefused(f"Answer {id} has no source {number} any more.")
+    which = cited.model_dump(include={"source", "document", "locale", "version", "answer_id"})
+    return _store(step, VerdictRow(**which, verdict=verdict.value, actor=step.actor), cited.title)
 
-    def on_citation(self, answer_id: str, number: int, verdict: Verdict, actor: str) -> ActionRow:
-        with self._database.reading() as session:
-            cited = session.get(CitationRow, (answer_id, number))
-        if cited is None:
-            raise ActionRefused(f"Answer {answer_id} has no source {number} any more.")
-        judged = VerdictRow(
-            **cited.model_dump(include={"source", "document", "locale", "version", "answer_id"}),
-            verdict=verdict.value,
-            actor=actor,
-        )
-        return self._store(judged, cited.title)
 
-    def on_article(self, row_id: int, version: str, verdict: Verdict, actor: str) -> ActionRow:
-        """`version` is the one that the agent read. Correct restores an outdated article."""
-        with self._database.reading() as session:
-            article = session.get(DocumentRow, row_id)
-        if article is None:
-            raise ActionRefused("That article has been removed, so there is nothing to mark.")
-        judged = VerdictRow(
-            source=article.source,
-            document=article.external_id,
-            locale=article.locale,
-            version=version,
-            verdict=verdict.value,
-            actor=actor,
-        )
-        return self._store(judged, article.title)
+def on_article(step: Step, id: RowId, version: str, verdict: Verdict) -> ActionRow:
+    """`version` is the one that the agent read. Correct restores an outdated article."""
+    article = step.session.get(DocumentRow, id)
+    if article is None:
+        raise ActionRefused("That article has been removed, so there is nothing to mark.")
+    judged = VerdictRow(
+        source=article.source,
+        document=article.external_id,
+        locale=article.locale,
+        version=version,
+        verdict=verdict.value,
+        actor=step.actor,
+    )
+    return _store(step, judged, article.title)
 
-    def undo(self, action: ActionRow) -> None:
-        with self._database.writing() as session:
-            judged = session.get(VerdictRow, action.details["verdict"])
-            if judged is None:
-                return
-            session.expunge(judged)
-            session.exec(delete(VerdictRow).where(col(VerdictRow.id) == judged.id))
-        self._apply(judged)
 
-    def _store(self, judged: VerdictRow, title: str) -> ActionRow:
-        if judged.verdict != Verdict.IRRELEVANT and not self._is_current(judged):
-            raise ActionRefused(
-                f"“{title}” has changed or gone since then, so nothing was marked. "
-                "Verify a newer answer, or the article itself in the console."
-            )
-        with self._database.writing() as session:
-            session.add(judged)
-            session.flush()
-            summary = _SUMMARIES[Verdict(judged.verdict)].format(title)
-            action = record(
-                session, "verdict", judged.actor, summary, judged.answer_id, verdict=judged.id
-            )
-        self._apply(judged)
-        return action
-
-    def _is_current(self, judged: VerdictRow) -> bool:
-        key = DocumentKey(judged.document, judged.locale)
-        return self._library.version(judged.source, key) == judged.version
-
-    def _apply(self, judged: VerdictRow) -> None:
-        if judged.verdict == Verdict.IRRELEVANT or not self._is_current(judged):
-            return
-        with self._database.reading() as session:
-            standing = standing_verdicts(session, [judged.version]).get(judged.version)
-        outdated = standing is not None and standing.verdict == Verdict.OUTDATED
-        self._library.suspend(judged.source, DocumentKey(judged.document, judged.locale), outdated)
+def undo(step: Step, done: ActionRow) -> None:
+    if judged := step.session.get(VerdictRow, done.details["verdict"]):
+        step.session.delete(judged)
+        _apply(step, judged)
 
 
 def standing_verdicts(session: Session, versions: Collection[str]) -> dict[str, VerdictRow]:
@@ -114,3 +72,31 @@ def verified_on(
     with database.reading() as session:
         standing = standing_verdicts(session, ids).values()
         return {ids[row.version]: row.at for row in standing if still_verifies(row, settings)}
+
+
+def _store(step: Step, judged: VerdictRow, title: str) -> ActionRow:
+    if judged.verdict != Verdict.IRRELEVANT and not _is_current(step.session, judged):
+        raise ActionRefused(
+            f"“{title}” has changed or gone since then, so nothing was marked. "
+            "Verify a newer answer, or the article itself in the console."
+        )
+    step.session.add(judged)
+    step.session.flush()
+    _apply(step, judged)
+    summary = _SUMMARIES[Verdict(judged.verdict)].format(title)
+    return step.record(summary, judged.answer_id, verdict=judged.id)
+
+
+def _is_current(session: Session, judged: VerdictRow) -> bool:
+    current = select(DocumentRow.id).filter_by(
+        source=judged.source, external_id=judged.document, version=judged.version
+    )
+    return session.exec(current).first() is not None
+
+
+def _apply(step: Step, judged: VerdictRow) -> None:
+    if judged.verdict != Verdict.IRRELEVANT and _is_current(step.session, judged):
+        standing = standing_verdicts(step.session, [judged.version]).get(judged.version)
+        outdated = standing is not None and standing.verdict == Verdict.OUTDATED
+        key = DocumentKey(judged.document, judged.locale)
+        step.library.suspend(step.session, judged.source, key, outdated)

@@ -6,7 +6,7 @@ from bot.answers import Citation
 from bot.chat import Button, Post
 from bot.markdown import gist, link_to, literal
 from bot.settings import BotSettings
-from bot.staff.audit import ActionRefused
+from bot.staff.audit import stored
 from bot.staff.tables import Verdict
 from bot.staff.verdicts import standing_verdicts, still_verifies
 from bot.store.answers import citations_of
@@ -22,9 +22,7 @@ _LABELS = {
 
 
 def verify_view(session: Session, settings: BotSettings, answer_id: str) -> Post:
-    answer = session.get(AnswerRow, answer_id)
-    if answer is None:
-        raise ActionRefused(f"Answer {answer_id} is no longer stored.")
+    answer = stored(session, AnswerRow, answer_id, "Answer")
     lines = [f"Sources for “{literal(gist(answer.question, 200))}”"]
     buttons = []
     for cited in citations_of(session, answer_id):

@@ -23,6 +23,13 @@ class LoggedAnswer:
     votes_down: int
 
 
+@dataclass(frozen=True)
+class LinkedAnswer:
+    answer: AnswerRow
+    link: str | None
+    """Opens its thread."""
+
+
 def record_answer(
     session: Session,
     answer: Answer,

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import ColumnElement
@@ -40,6 +41,15 @@ def parts_tagged(session: Session, tag: str) -> list[DeliveryRow]:
     return list(session.exec(statement))
 
 
+def posts_tagged(session: Session, tag: str) -> list[list[DeliveryRow]]:
+    return by_post(parts_tagged(session, tag))
+
+
+def by_post(parts: Sequence[DeliveryRow]) -> list[list[DeliveryRow]]:
+    firsts = [part for part in parts if part.follows is None]
+    return [[first, *(part for part in parts if part.follows == first.id)] for first in firsts]
+
+
 def parts_of_answer(session: Session, answer_id: str) -> list[DeliveryRow]:
     statement = select(DeliveryRow).where(DeliveryRow.answer_id == answer_id)
     return list(session.exec(statement.order_by(col(DeliveryRow.id))))
@@ -61,31 +71,35 @@ def cancel_unsent_answers(session: Session, which: ColumnElement[bool]) -> None:
             part.state, part.due_at = DeliveryState.CANCELLED.value, None
 
 
-def repaint(session: Session, parts: Sequence[DeliveryRow]) -> None:
-    """Make the posts show their rows' text again, under the status that they had."""
+def redraw(session: Session, parts: Sequence[DeliveryRow], post: Post) -> None:
+    """Give one post new text, in its rows at once and then in chat. Its status stays."""
+    first = parts[0]
+    statuses = select(DeliveryRow).filter_by(
+        queue=first.queue, edits=first.id, kind=DeliveryKind.STATUS.value
+    )
+    edited = session.exec(statuses.order_by(col(DeliveryRow.id).desc())).first()
+    session.refresh(first, with_for_update=True)  # the outbox may be splitting it
+    last = first if first.kind == DeliveryKind.POST else parts[-1]
+    status = from_column(Post, (edited or last).part)
     for part in parts:
-        place = from_column(Place, part.place)
-        statuses = select(DeliveryRow).filter_by(
-            queue=part.queue, edits=part.follows or part.id, kind=DeliveryKind.STATUS.value
-        )
-        status = session.exec(statuses.order_by(col(DeliveryRow.id).desc())).first()
-        banner = DeliveryKind.BANNER.value
-        session.add(delivery_row(part.platform, place, Post(""), kind=banner, edits=part.id))
-        if status and part.follows is None:
-            _edit(session, [part], DeliveryKind.STATUS, from_column(Post, status.part))
+        part.part = to_column(Post(""))
+        _edit(session, part, DeliveryKind.BANNER, Post(""))
+    first.kind = DeliveryKind.POST.value
+    first.part = to_column(replace(post, footnote=status.footnote, buttons=status.buttons))
 
 
 def set_banner(session: Session, parts: list[DeliveryRow], text: str) -> None:
     """Show `text` above each post, in place of any earlier banner. Empty text removes it."""
-    _edit(session, parts, DeliveryKind.BANNER, Post(text))
+    for first, *_ in by_post(parts):
+        _edit(session, first, DeliveryKind.BANNER, Post(text))
 
 
 def set_status(session: Session, tag: str, footnote: str, buttons: tuple[Button, ...]) -> None:
     status = Post("", footnote=footnote, buttons=buttons)
-    _edit(session, parts_tagged(session, tag), DeliveryKind.STATUS, status)
+    for first, *_ in posts_tagged(session, tag):
+        _edit(session, first, DeliveryKind.STATUS, status)
 
 
-def _edit(session: Session, parts: list[DeliveryRow], kind: DeliveryKind, change: Post) -> None:
-    for first in (part for part in parts if part.follows is None):
-        place = from_column(Place, first.place)
-        session.add(delivery_row(first.platform, place, change, kind=kind.value, edits=first.id))
+def _edit(session: Session, part: DeliveryRow, kind: DeliveryKind, change: Post) -> None:
+    place = from_column(Place, part.place)
+    session.add(delivery_row(part.platform, place, change, kind=kind.value, edits=part.id))

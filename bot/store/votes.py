@@ -4,6 +4,7 @@ from sqlmodel import Session, col, select
 
 from bot.chat import Reaction
 from bot.store.tables import AnswerRow, DeliveryRow, VoteRow
+from storage.database import Database
 
 
 def cast_vote(
@@ -14,6 +15,11 @@ def cast_vote(
         return False
     session.merge(VoteRow(answer_id=answer_id, person=person, up=up, by_reaction=by_reaction))
     return True
+
+
+def record_vote(database: Database, answer_id: str, person: str, up: bool) -> bool:
+    with database.writing(f"votes:{person}") as session:
+        return cast_vote(session, answer_id, person, up)
 
 
 def apply_reaction(session: Session, reaction: Reaction) -> str | None:

@@ -1,7 +1,5 @@
 """Builds what `run` and `demo` serve over HTTP."""
 
-from typing import TYPE_CHECKING
-
 from fastapi import APIRouter, Depends, FastAPI
 
 from adapters.web.api import api_routes
@@ -20,19 +18,11 @@ from adapters.web.site import site
 from bot.answers import Answer, Question
 from bot.insights.clusters import Clusterer
 from bot.insights.origins import holds_samples
-from bot.insights.report import weekly_report
-from bot.staff.actions import Desk
 from deskhand.application import Application
-
-if TYPE_CHECKING:
-    from deskhand.runtime.workflow import Workflow
-
-__all__ = ["sign_in_link", "web_app", "weekly_report"]
+from deskhand.runtime.workflow import Workflow
 
 
-def web_app(
-    app: Application, workflow: "Workflow", problems: Problems, metrics: Metrics
-) -> FastAPI:
+def web_app(app: Application, workflow: Workflow, problems: Problems, metrics: Metrics) -> FastAPI:
     """Everything that the web server serves: health, metrics, `/api/ask` and the console.
 
     `problems` is what `/readyz` reports. No model is loaded and nothing is started here.
@@ -49,7 +39,7 @@ def web_app(
         health_routes(problems, metrics),
         api_routes(ask_and_count, app.settings),
         access.sign_in_routes(),
-        access.guarded(_pages(app, workflow.desk)),
+        access.guarded(_pages(app, workflow)),
     ]
     return site(routers, sample)
 
@@ -67,15 +57,16 @@ def sign_in_link(app: Application, name: str, served_at: str | None = None) -> s
     return base + SignIns(app.database, settings).new_link(name)
 
 
-def _pages(app: Application, desk: Desk) -> APIRouter:
-    pages = APIRouter(dependencies=[Depends(last_action(app.database))])
+def _pages(app: Application, workflow: Workflow) -> APIRouter:
+    desk, review = workflow.desk, workflow.review
+    pages = APIRouter(dependencies=[Depends(last_action(review))])
     for router in (
         ask_routes(app.database, app.library, app.ask),
-        review_routes(desk),
+        review_routes(review),
         action_routes(desk),
-        gap_routes(desk, Clusterer(app.embedder)),
+        gap_routes(app.database, desk, workflow.proposals, review, Clusterer(app.embedder)),
         overview_routes(app.database),
-        source_routes(app.catalog, app.library, desk.approvals, app.settings.sync_minutes),
+        source_routes(app.catalog, app.library, review, app.settings.sync_minutes),
     ):
         pages.include_router(router)
     return pages

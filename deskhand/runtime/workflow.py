@@ -1,7 +1,8 @@
 """Builds the support workflow: the agents' desk, and the chats that feed it."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 from bot.answers import Answer
@@ -18,20 +19,15 @@ from bot.conversation.policy import ReplyPolicy
 from bot.conversation.responder import Responder
 from bot.insights.report import weekly_report
 from bot.privacy.deletions import forget_deleted
-from bot.staff.actions import Desk
-from bot.staff.approvals import Approvals
-from bot.staff.buttons import StaffButtons
-from bot.staff.drafts import Drafts
+from bot.staff.actions import ACTIONS, Action, Desk
+from bot.staff.buttons import StaffViews
 from bot.staff.handover.dispatcher import Dispatcher
-from bot.staff.handover.handovers import Handovers
 from bot.staff.handover.precedents import similar_tickets
 from bot.staff.handover.relay import AgentReplies
 from bot.staff.handover.webhooks import Webhooks
 from bot.staff.jobs import FailingSource, StaffJobs
-from bot.staff.pause import Pause
-from bot.staff.recalls import Recalls
+from bot.staff.proposals import Proposals
 from bot.staff.review import Review
-from bot.staff.verdicts import Verdicts
 from bot.store.answers import drop_old_traces
 from bot.worker import Worker
 from deskhand.application import Application
@@ -45,21 +41,18 @@ INDEX_WAIT_SECONDS = 2
 class Workflow:
     """`desk` needs no chat: what it posts waits in the database for a process that has one."""
 
-    def __init__(self, app: Application, chats: Mapping[str, Chat] | None = None) -> None:
+    def __init__(
+        self,
+        app: Application,
+        chats: Mapping[str, Chat] | None = None,
+        actions: Sequence[Action] = ACTIONS,
+    ) -> None:
         self._app = app
         self.chats = chats or {}
         database, settings, phrases = app.database, app.settings, app.phrases
-        redactor = Redactor(settings.company_contacts)
-        self.desk = Desk(
-            database,
-            Verdicts(database, app.library),
-            Approvals(database, app.library, redactor, self._refresh_index),
-            Handovers(database, phrases),
-            Recalls(database, phrases),
-            Drafts(database, phrases),
-            Pause(database, settings),
-            Review(database, settings),
-        )
+        self.desk = Desk(database, app.library, settings, phrases, actions, self._indexing)
+        self.review = Review(database, settings)
+        self.proposals = Proposals(database, Redactor(settings.company_contacts))
         self.inbox = Inbox(database, settings)
         self._intake = Intake(self.inbox, app.priority.urgent)
         escalation = Escalation(settings.human_topics, app.terms)
@@ -70,13 +63,14 @@ class Workflow:
     def events(self, console_link: Callable[[str], str]) -> EventRouter:
         """`console_link` makes a sign-in link for the staff member that it is given."""
         database, settings, phrases = self._app.database, self._app.settings, self._app.phrases
+        views = StaffViews(database, self.proposals, settings, console_link)
         return EventRouter(
             self.chats,
             self._intake,
             self.indicators,
             AgentReplies(database, settings, phrases),
-            Commands(self.desk),
-            Clicks(database, settings, phrases, StaffButtons(self.desk, settings, console_link)),
+            Commands(database, self.desk),
+            Clicks(database, settings, phrases, self.desk, views),
             partial(forget_deleted, database),
             self.catch_ups,
         )
@@ -129,7 +123,10 @@ class Workflow:
             if source.failures
         ]
 
-    def _refresh_index(self) -> None:
+    @contextmanager
+    def _indexing(self) -> Iterator[None]:
+        self._app.embedder.count_tokens("")  # or the transaction would wait for the model to load
+        yield
         refreshing = threading.Thread(target=self._app.refresh_index, daemon=True)
         refreshing.start()
         refreshing.join(INDEX_WAIT_SECONDS)

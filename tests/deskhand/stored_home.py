@@ -11,7 +11,6 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.answers import Question
-from bot.insights.gaps import dismiss_gap
 from deskhand.application import Application
 from deskhand.cli.demo import SAMPLE
 from deskhand.runtime.web import sign_in_link
@@ -37,8 +36,9 @@ def use(app, folder):
     Erasure(app.database, app.leases, app.library).erase("bo@example.org", lambda _: None)
     app.refresh_index()
     busy_week(app)
-    Workflow(app).desk.approvals.approve("Is there a dark mode?", "Yes, in Appearance.", "Agent")
-    dismiss_gap(app.database, [app.ask(Question("Do you sell hats?"), "api").id], "Agent")
+    desk = Workflow(app).desk
+    desk.perform("approve", "Agent", question="Is there a dark mode?", answer="Yes, in Appearance.")
+    desk.perform("dismiss-gap", "Agent", id=app.ask(Question("Do you sell hats?"), "api").id)
     sign_in_link(app, "Agent")
 
 

@@ -60,14 +60,17 @@ def test_a_home_of_each_schema_opens_whole(revision, tmp_path, make_app):
     assert (app.library.counts()["help"], app.library.counts()["tickets"]) == (3, 1)
     assert Erasure(app.database, app.leases, app.library).tickets_of("ada@example.org")
     assert app.ask(Question(EXPORT), "cli").citations[0].url.startswith(EXPORT_URL)
-    desk = Workflow(app).desk
-    assert desk.approvals.all() and desk.drafts.waiting() and desk.handovers.unresolved()
-    desk.recalls.correct(desk.recalls.open()[0].row.id, "Agent")
+    workflow = Workflow(app)
+    desk, review = workflow.desk, workflow.review
+    assert review.approved() and review.drafts() and review.handovers()
+    desk.perform("correct", "Agent", id=review.recalls()[0].row.id)
     with served(app) as console:
         console.sign_in()
         assert "Lapsed verifications" in text_of(console.open("/review"))
         for path in ("/", "/gaps", "/overview", "/sources", *(f"/answers/{i}" for i in answers)):
             assert console.open(path).status_code == 200, path
+    assert all(desk.perform("undo", "Agent", id=done.id).undone_at for done in review.actions(9))
+    assert review.approved() == [] and review.lapsed() == []
 
 
 @pytest.mark.parametrize("command", [["sources"], ["ask", "Hi"], ["reindex"], ["sync"]])

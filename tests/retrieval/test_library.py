@@ -35,9 +35,10 @@ def test_sources_and_locales_keep_one_id_apart(library):
     assert library.counts() == {"help": 1, "wiki": 1}
 
 
-def test_a_suspended_document_returns_when_its_text_changes(library, visible):
+def test_a_suspended_document_returns_when_its_text_changes(database, library, visible):
     library.put("help", [GUIDE])
-    library.suspend("help", GUIDE.key)
+    with database.writing() as session:
+        library.suspend(session, "help", GUIDE.key)
     library.put("help", [replace(GUIDE, url="https://help.example.com/moved")])
     assert visible(Audience.STAFF) == []
     library.put("help", [EDITED])

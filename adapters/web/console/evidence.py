@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlmodel import Session, col, select
-
 from bot.answers import Answer
 from retrieval.documents import Audience
 from retrieval.tables import DocumentRow
@@ -41,14 +39,11 @@ class Ranking:
     contenders: list[Contender]
 
 
-def ranking_of(session: Session, answer: Answer) -> Ranking:
+def ranking_of(answer: Answer, documents: Mapping[tuple[str, str], DocumentRow]) -> Ranking:
     stages = {name: _placings(rows) for name, rows in answer.trace.get("stages", {}).items()}
-    keys = list(stages.get("final", {}))
-    named = select(DocumentRow).where(col(DocumentRow.external_id).in_([id for _, id in keys]))
-    documents = {(row.source, row.external_id): row for row in session.exec(named)}
     cited = {(c.source, c.id): c.number for c in reversed(answer.citations)}
     contenders = []
-    for key in keys:
+    for key in stages.get("final", {}):
         document = documents.get(key)
         contenders.append(
             Contender(

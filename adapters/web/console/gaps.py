@@ -10,17 +10,22 @@ from adapters.web.console.overview import Days
 from adapters.web.pages import page
 from bot.insights.clusters import Clusterer
 from bot.insights.figures import start_of
-from bot.insights.gaps import MOST_QUESTIONS, close_gap, gaps_among, questions_of, unanswered_since
+from bot.insights.gaps import MOST_QUESTIONS, gaps_among, questions_of, unanswered_since
 from bot.staff.actions import Desk
-from bot.staff.approvals import LONGEST_ANSWER, LONGEST_QUESTION, Proposal
+from bot.staff.approvals import LONGEST_ANSWER, LONGEST_QUESTION
 from bot.staff.audit import ActionRefused
+from bot.staff.proposals import Proposal, Proposals
+from bot.staff.review import Review
+from storage.database import Database
 from storage.values import storable
 
 MOST_GAPS = 50
 
 
-def gap_routes(desk: Desk, clusterer: Clusterer) -> APIRouter:
-    router, database = APIRouter(), desk.database
+def gap_routes(
+    database: Database, desk: Desk, proposals: Proposals, review: Review, clusterer: Clusterer
+) -> APIRouter:
+    router = APIRouter()
 
     def form(
         request: Request, draft: Proposal, closes: Sequence[str], back: str, problem: str = ""
@@ -53,7 +58,7 @@ def gap_routes(desk: Desk, clusterer: Clusterer) -> APIRouter:
 
     @router.post("/gaps/write")  # a large gap's ids would not fit in a URL
     def write_for_gap(request: Request, fields: Fields) -> Response:
-        typical = desk.approvals.from_answer(fields.get("typical", ""))
+        typical = proposals.from_answer(fields.get("typical", ""))
         return form(request, Proposal(typical.question, ""), fields.get("id", "").split(), "/gaps")
 
     @router.get("/write")
@@ -66,12 +71,12 @@ def gap_routes(desk: Desk, clusterer: Clusterer) -> APIRouter:
     ) -> Response:
         closes = storable(answer).split()[:1]
         if handover is not None:
-            return form(request, desk.approvals.from_handover(handover), closes, "/review")
+            return form(request, proposals.from_handover(handover), closes, "/review")
         if ticket is not None:
-            return form(request, desk.approvals.from_ticket(ticket), closes, "/review")
+            return form(request, proposals.from_ticket(ticket), closes, "/review")
         if closes:
-            return form(request, desk.approvals.from_answer(closes[0]), closes, "/review")
-        known = {row.external_id: Proposal(row.title, row.text) for row in desk.approvals.all()}
+            return form(request, proposals.from_answer(closes[0]), closes, "/review")
+        known = {row.external_id: Proposal(row.title, row.text) for row in review.approved()}
         return form(request, known.get(approved, Proposal("", "")), [], "/sources")
 
     @router.post("/write")
@@ -80,12 +85,16 @@ def gap_routes(desk: Desk, clusterer: Clusterer) -> APIRouter:
         closes = [value for name, value in fields.items() if name.startswith("closes-")]
         back = fields.get("back", "")
         try:
-            action = desk.approvals.approve(
-                draft.question, draft.text, agent.name, closes[0] if closes else None
+            action = desk.perform(
+                "approve",
+                agent.name,
+                id="".join(closes[:1]),
+                question=draft.question,
+                answer=draft.text,
+                closes=" ".join(closes),
             )
         except ActionRefused as refusal:
             return form(request, draft, closes, back, str(refusal))
-        close_gap(database, closes, action)
         return showing(action, back)
 
     return router

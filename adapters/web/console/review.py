@@ -4,41 +4,39 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 
-from adapters.web.console.actions import LARGEST_ID
 from adapters.web.pages import page
-from bot.staff.actions import Desk
-from retrieval.tables import DocumentRow
+from bot.staff.audit import LARGEST_ID
+from bot.staff.review import Review
 
 MOST_ARTICLES = 10
 MOST_ACTIONS = 20
 
 
-def review_routes(desk: Desk) -> APIRouter:
+def review_routes(review: Review) -> APIRouter:
     router = APIRouter()
 
     @router.get("/review")
-    def review(request: Request) -> Response:
-        lapsed = desk.review.lapsed()
+    def queues(request: Request) -> Response:
+        lapsed = review.lapsed()
         listed = {each.article.id for each in lapsed}
-        unverified = desk.review.unverified(MOST_ARTICLES + len(listed))
+        unverified = review.unverified(MOST_ARTICLES + len(listed))
         return page(
             request,
             "review",
-            paused=desk.pause.is_on(),
-            handovers=desk.handovers.unresolved(),
-            drafts=desk.drafts.waiting(),
-            recalls=desk.recalls.open(),
-            down_voted=desk.review.down_voted(),
+            paused=review.is_paused(),
+            handovers=review.handovers(),
+            drafts=review.drafts(),
+            recalls=review.recalls(),
+            down_voted=review.down_voted(),
             lapsed=lapsed,
             unverified=[u for u in unverified if u.article.id not in listed][:MOST_ARTICLES],
-            outdated=desk.review.outdated(),
-            actions=desk.actions(MOST_ACTIONS),
+            outdated=review.outdated(),
+            actions=review.actions(MOST_ACTIONS),
         )
 
     @router.get("/articles/{row_id}")
     def article(request: Request, row_id: Annotated[int, Path(ge=0, le=LARGEST_ID)]) -> Response:
-        with desk.database.reading() as session:
-            row = session.get(DocumentRow, row_id)
+        row = review.article(row_id)
         if row is None:
             raise HTTPException(404, "This article has been removed from the knowledge base.")
         return page(request, "article", article=row)

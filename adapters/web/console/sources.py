@@ -6,14 +6,14 @@ from fastapi import APIRouter, Request, Response
 
 from adapters.web.console.access import Fields
 from adapters.web.pages import go_to, page
-from bot.staff.approvals import Approvals
+from bot.staff.review import Review
 from retrieval.library import Library
 from storage.values import now
 from sync.catalog import Catalog, SourceStatus
 
 
 def source_routes(
-    catalog: Catalog, library: Library, approvals: Approvals, sync_minutes: float
+    catalog: Catalog, library: Library, review: Review, sync_minutes: float
 ) -> APIRouter:
     router = APIRouter()
 
@@ -27,7 +27,7 @@ def source_routes(
             overdue={source.name for source in known if _is_overdue(source, sync_minutes)},
             counts=library.counts(),
             minutes=sync_minutes,
-            approved=approvals.all(),
+            approved=review.approved(),
         )
 
     @router.post("/sources/sync")

@@ -1,6 +1,9 @@
 """How a handover looks in the staff channel."""
 
 from collections.abc import Sequence
+from datetime import datetime
+
+from sqlmodel import Session
 
 from bot.answers import Answer, Outcome
 from bot.chat import Button, Post
@@ -8,8 +11,10 @@ from bot.markdown import gist, link_to, literal, quoted
 from bot.staff.channel import where
 from bot.staff.handover.precedents import PastTicket
 from bot.staff.tables import HandoverRow, HandoverState, Reason
+from bot.store.answers import load_answer
+from bot.store.deliveries import posts_tagged, redraw
 from bot.store.json_columns import from_column
-from bot.store.tables import ConversationRow
+from bot.store.tables import ERASED, AnswerRow, ConversationRow
 from retrieval.chunking import plain_text
 
 RELAY_NOTE = (
@@ -40,7 +45,8 @@ def card(handover: HandoverRow, conversation: ConversationRow, tried: Answer | N
     return Post("\n\n".join(lines), footnote=footnote, buttons=buttons)
 
 
-def reminder(handover: HandoverRow, conversation: ConversationRow, minutes: int) -> Post:
+def reminder(handover: HandoverRow, conversation: ConversationRow, at: datetime) -> Post:
+    minutes = max(1, round((at - handover.created_at).total_seconds() / 60))
     waited = f"{minutes // 60} h" if minutes >= 120 else f"{minutes} min"
     lines = [
         f"**Still unclaimed after {waited}** · {where(conversation)}",
@@ -51,16 +57,33 @@ def reminder(handover: HandoverRow, conversation: ConversationRow, minutes: int)
     return Post("\n\n".join(lines), footnote=footnote, buttons=buttons)
 
 
+def redraw_cards(session: Session, handover: HandoverRow) -> None:
+    """On each platform, the first post is the card and the others are its reminders."""
+    conversation = session.get_one(ConversationRow, handover.conversation_id)
+    seen = set()
+    for parts in posts_tagged(session, card_tag(handover.id)):
+        if parts[0].platform in seen:
+            redraw(session, parts, reminder(handover, conversation, parts[0].created_at))
+        else:
+            redraw(session, parts, card(handover, conversation, tried_before(session, handover)))
+        seen.add(parts[0].platform)
+
+
+def tried_before(session: Session, handover: HandoverRow) -> Answer | None:
+    row = session.get(AnswerRow, handover.answer_id or "")
+    return load_answer(session, row.id).answer if row else None
+
+
 def status(handover: HandoverRow, silenced: bool) -> tuple[str, tuple[Button, ...]]:
     """The card's footnote and buttons."""
     unclaimed = handover.state == HandoverState.OPEN
     offered = [
-        (unclaimed, "claim", "Claim"),
-        (handover.state != HandoverState.RESOLVED, "resolve", "Resolve"),
-        (silenced, "handback", "Hand back to the bot"),
-        (True, "learn:handover", "Save as answer"),
+        (unclaimed, f"claim:{handover.id}", "Claim"),
+        (handover.state != HandoverState.RESOLVED, f"resolve:{handover.id}", "Resolve"),
+        (silenced, f"hand-back:{handover.conversation_id}", "Hand back to the bot"),
+        (True, f"learn:handover:{handover.id}", "Save as answer"),
     ]
-    buttons = [Button(f"{name}:{handover.id}", label) for shown, name, label in offered if shown]
+    buttons = [Button(action, label) for shown, action, label in offered if shown]
     if handover.answer_id and handover.reason != Reason.DECLINED:
         buttons.append(Button(f"verify:{handover.answer_id}", "Verify sources"))
     for ticket in past_tickets(handover):
@@ -77,6 +100,8 @@ def past_tickets(handover: HandoverRow) -> Sequence[PastTicket]:
 def _what_was_tried(tried: Answer | None) -> str:
     if tried is None:
         return "nothing yet."
+    if tried.text == ERASED:
+        return ERASED
     sources = ", ".join(link_to(citation.label, citation.url) for citation in tried.citations)
     return {
         Outcome.ANSWERED: f"I answered from {sources}.",

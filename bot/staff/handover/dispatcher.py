@@ -14,12 +14,11 @@ from bot.phrases import Phrases
 from bot.settings import BotSettings, Mode
 from bot.staff.channel import tell_staff
 from bot.staff.handover import cards
-from bot.staff.handover.handovers import UNREACHED, Handovers
+from bot.staff.handover.handovers import UNREACHED, locked
 from bot.staff.handover.precedents import PastTicket
 from bot.staff.handover.relay import note_under_card
 from bot.staff.handover.webhooks import announce
 from bot.staff.tables import HandoverRow, HandoverState, Reason, WebhookRow
-from bot.store.answers import load_answer
 from bot.store.conversations import place_of, same_exchange
 from bot.store.deliveries import enqueue, parts_tagged
 from bot.store.json_columns import from_column, to_column
@@ -48,7 +47,6 @@ class Dispatcher:
         self._settings = settings
         self._phrases = phrases
         self._similar_tickets = similar_tickets
-        self._handovers = Handovers(database, phrases)
         self.worker = Worker("handover", leases, self._due, self._work, workers=2)
 
     def _due(self) -> list[str]:
@@ -61,7 +59,8 @@ class Dispatcher:
 
     def _advance(self, handover_id: int, lease: Lease) -> None:
         similar = self._similar_unless_known(handover_id)
-        with self._handovers.locked(handover_id) as (session, handover, conversation):
+        with self._database.writing() as session:
+            handover, conversation = locked(self._database, session, handover_id)
             lease.confirm(session)
             handover.due_at = None
             if handover.state == HandoverState.RESOLVED:
@@ -89,7 +88,7 @@ class Dispatcher:
     def _notify_staff(
         self, session: Session, handover: HandoverRow, conversation: ConversationRow
     ) -> None:
-        tried = load_answer(session, handover.answer_id).answer if handover.answer_id else None
+        tried = cards.tried_before(session, handover)
         card, tag = cards.card(handover, conversation, tried), cards.card_tag(handover.id)
         tell_staff(session, self._settings, card, near=conversation.platform, tag=tag)
         if self._settings.webhook_url:
@@ -136,8 +135,7 @@ class Dispatcher:
         elif handover.remind_at <= now():
             handover.reminders += 1
             handover.remind_at = now() + interval * 2**handover.reminders
-            minutes = max(1, round((now() - handover.created_at).total_seconds() / 60))
-            reminder, tag = cards.reminder(handover, thread, minutes), cards.card_tag(handover.id)
+            reminder, tag = cards.reminder(handover, thread, now()), cards.card_tag(handover.id)
             tell_staff(session, settings, reminder, near=thread.platform, tag=tag)
         handover.due_at = handover.remind_at
 

@@ -1,17 +1,11 @@
 """A conversation's way to a person and back."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-
 from sqlmodel import Session, col, select, update
 
 from bot.answers import Outcome
 from bot.chat import Post
-from bot.phrases import Phrases
-from bot.staff.audit import ActionRefused, record
+from bot.staff.audit import ActionRefused, RowId, Step, stored
 from bot.staff.handover import cards
-from bot.staff.handover.precedents import PastTicket
 from bot.staff.tables import ActionRow, HandoverRow, HandoverState, Reason
 from bot.store.conversations import channel_lock, is_silenced, place_of, same_exchange
 from bot.store.deliveries import cancel_unsent_answers, enqueue, set_status
@@ -20,110 +14,86 @@ from storage.database import Database
 from storage.values import now
 
 UNREACHED = "handover_failed"
+HAND_BACK = r"hand(?:ing)? ?back(?: to (?:the )?bot)?"
 
 
-@dataclass(frozen=True)
-class Handover:
-    row: HandoverRow
-    conversation: ConversationRow
-    similar: tuple[PastTicket, ...]
+def claim(step: Step, id: RowId) -> ActionRow:
+    """The bot falls silent in that conversation."""
+    handover, conversation = locked(step.database, step.session, id)
+    _refuse_unless(handover, HandoverState.OPEN)
+    done = _record(step, handover, conversation, f"Claimed handover {id}.")
+    take_over(step.session, conversation, step.actor)
+    return done
 
 
-class Handovers:
-    def __init__(self, database: Database, phrases: Phrases) -> None:
-        self._database = database
-        self._phrases = phrases
+def resolve(step: Step, id: RowId) -> ActionRow:
+    """A thread stays the agent's. A DM goes back to the bot, or it would be mute for good."""
+    session = step.session
+    handover, conversation = locked(step.database, session, id)
+    _refuse_unless(handover, HandoverState.OPEN, HandoverState.CLAIMED)
+    done = _record(step, handover, conversation, f"Resolved handover {id}.")
+    _close(handover, step.actor)
+    if conversation.direct:
+        _set_silenced(session, conversation, False)
+        closed = Post(step.phrases("handover_closed"))
+        enqueue(session, conversation.platform, place_of(session, conversation), closed)
+    show_status(session, handover, conversation)
+    return done
 
-    def unresolved(self) -> list[Handover]:
-        """Longest waiting first."""
-        statement = (
-            select(HandoverRow, ConversationRow)
-            .join(ConversationRow)
-            .where(HandoverRow.state != HandoverState.RESOLVED)
-            .order_by(col(HandoverRow.id))
-        )
-        with self._database.reading() as session:
-            found = session.exec(statement)
-            return [Handover(row, place, tuple(cards.past_tickets(row))) for row, place in found]
 
-    def claim(self, handover_id: int, actor: str) -> ActionRow:
-        """The bot falls silent in that conversation."""
-        with self.locked(handover_id) as (session, handover, conversation):
-            _refuse_unless(handover, HandoverState.OPEN)
-            action = _note(
-                session, handover, conversation, actor, f"Claimed handover {handover.id}."
-            )
-            take_over(session, conversation, actor)
-            return action
+def hand_back(step: Step, id: RowId) -> ActionRow:
+    """The bot answers in the conversation `id` again, and an unresolved handover is resolved."""
+    session = step.session
+    conversation = locked_conversation(step.database, session, id)
+    if not is_silenced(session, conversation):
+        raise ActionRefused("The bot is already answering in that conversation.")
+    handover = latest_handover(session, conversation)
+    done = _record(step, handover, conversation, "Handed the conversation back to the bot.")
+    _set_silenced(session, conversation, False)
+    if handover:
+        if handover.state != HandoverState.RESOLVED:
+            _close(handover, step.actor)
+        show_status(session, handover, conversation)
+    return done
 
-    def resolve(self, handover_id: int, actor: str) -> ActionRow:
-        """A thread stays the agent's. A DM goes back to the bot, or it would be mute for good."""
-        with self.locked(handover_id) as (session, handover, conversation):
-            _refuse_unless(handover, HandoverState.OPEN, HandoverState.CLAIMED)
-            summary = f"Resolved handover {handover.id}."
-            action = _note(session, handover, conversation, actor, summary)
-            _close(handover, actor)
-            if conversation.direct:
-                _set_silenced(session, conversation, False)
-                closed = Post(self._phrases("handover_closed"))
-                enqueue(session, conversation.platform, place_of(session, conversation), closed)
-            show_status(session, handover, conversation)
-            return action
 
-    def hand_back(self, conversation_id: int, actor: str) -> ActionRow:
-        """The bot answers there again, and an unresolved handover is resolved."""
-        with self._locked_conversation(conversation_id) as (session, conversation):
-            if not is_silenced(session, conversation):
-                raise ActionRefused("The bot is already answering in that conversation.")
-            handover = latest_handover(session, conversation)
-            summary = "Handed the conversation back to the bot."
-            action = _note(session, handover, conversation, actor, summary)
-            _set_silenced(session, conversation, False)
-            if handover:
-                if handover.state != HandoverState.RESOLVED:
-                    _close(handover, actor)
-                show_status(session, handover, conversation)
-            return action
+def hand_back_by_handover(step: Step, id: RowId) -> ActionRow:
+    return hand_back(step, locked(step.database, step.session, id)[1].id)
 
-    def conversation_of(self, handover_id: int) -> int:
-        with self._database.reading() as session:
-            handover = session.get(HandoverRow, handover_id)
-            if handover is None:
-                raise ActionRefused(f"Handover {handover_id} is no longer stored.")
-            return handover.conversation_id
 
-    def undo(self, action: ActionRow) -> None:
-        before = action.details
-        with self._locked_conversation(before["conversation"]) as (session, conversation):
-            handover = latest_handover(session, conversation)
-            later = select(ActionRow.details).where(
-                ActionRow.kind == action.kind,
-                ActionRow.id > action.id,
-                col(ActionRow.undone_at).is_(None),
-            )
-            superseded = any(d["conversation"] == conversation.id for d in session.exec(later))
-            if superseded or (handover.id if handover else None) != before["handover"]:
-                raise ActionRefused("That conversation has moved on. Undo the later step first.")
-            _set_silenced(session, conversation, before["silenced"])
-            if handover:
-                handover.state, handover.agent = before["state"], before["agent"]
-                if handover.state != HandoverState.RESOLVED:
-                    handover.resolved_at, handover.due_at = None, now()
-                show_status(session, handover, conversation)
+def undo(step: Step, done: ActionRow) -> None:
+    session, before = step.session, done.details
+    conversation = locked_conversation(step.database, session, before["conversation"])
+    handover = latest_handover(session, conversation)
+    later = select(ActionRow.details).where(
+        ActionRow.kind == done.kind, ActionRow.id > done.id, col(ActionRow.undone_at).is_(None)
+    )
+    superseded = any(d["conversation"] == conversation.id for d in session.exec(later))
+    if superseded or (handover.id if handover else None) != before["handover"]:
+        raise ActionRefused("That conversation has moved on. Undo the later step first.")
+    _set_silenced(session, conversation, before["silenced"])
+    if handover:
+        handover.state, handover.agent = before["state"], before["agent"]
+        if handover.state != HandoverState.RESOLVED:
+            handover.resolved_at, handover.due_at = None, now()
+        show_status(session, handover, conversation)
 
-    @contextmanager
-    def locked(self, handover_id: int) -> Iterator[tuple[Session, HandoverRow, ConversationRow]]:
-        with self._locked_conversation(self.conversation_of(handover_id)) as (session, thread):
-            yield session, session.get_one(HandoverRow, handover_id), thread
 
-    @contextmanager
-    def _locked_conversation(self, row_id: int) -> Iterator[tuple[Session, ConversationRow]]:
-        with self._database.reading() as session:
-            known = session.get(ConversationRow, row_id)
-        if known is None:
-            raise ActionRefused("That conversation is no longer stored.")
-        with self._database.writing(channel_lock(known.platform, known.channel)) as session:
-            yield session, session.get_one(ConversationRow, row_id)
+def locked(
+    database: Database, session: Session, handover_id: int
+) -> tuple[HandoverRow, ConversationRow]:
+    handover = stored(session, HandoverRow, handover_id, "Handover")
+    conversation = locked_conversation(database, session, handover.conversation_id)
+    session.refresh(handover)
+    return handover, conversation
+
+
+def locked_conversation(database: Database, session: Session, row_id: int) -> ConversationRow:
+    """As it is once its channel's lock is held."""
+    conversation = stored(session, ConversationRow, row_id, "Conversation")
+    database.lock(session, channel_lock(conversation.platform, conversation.channel))
+    session.refresh(conversation)
+    return conversation
 
 
 # The functions below expect the conversation's channel lock to be held.
@@ -206,21 +176,14 @@ def _refuse_unless(handover: HandoverRow, *states: HandoverState) -> None:
         )
 
 
-def _note(
-    session: Session,
-    handover: HandoverRow | None,
-    conversation: ConversationRow,
-    actor: str,
-    summary: str,
+def _record(
+    step: Step, handover: HandoverRow | None, conversation: ConversationRow, summary: str
 ) -> ActionRow:
-    """Record an action with the state that it is about to change."""
-    return record(
-        session,
-        "handover",
-        actor,
+    """With the state that the action is about to change."""
+    return step.record(
         summary,
         conversation=conversation.id,
-        silenced=is_silenced(session, conversation),
+        silenced=is_silenced(step.session, conversation),
         handover=handover.id if handover else None,
         state=handover.state if handover else None,
         agent=handover.agent if handover else None,

@@ -8,7 +8,6 @@ from bot.answers import Question
 from bot.chat import Place, Post
 from bot.staff.drafts import hold_back
 from bot.staff.recall_watch import raise_recalls
-from bot.staff.tables import Verdict
 from bot.store.deliveries import enqueue
 from bot.store.tables import DeliveryRow, DeliveryState
 from deskhand.runtime.workflow import Workflow
@@ -34,7 +33,7 @@ def edit_article(app, document_id, old, new):
 
 def busy_week(app):
     refund, _ = posted(app, "What is your refund policy?")
-    Workflow(app).desk.verdicts.on_citation(refund.id, 1, Verdict.CORRECT, "Agent")
+    Workflow(app).desk.perform("mark", "Agent", id=refund.id, number=1, verdict="correct")
     edit_article(app, "refund-policy.md", "14 days", "30 days")
     raise_recalls(app.database, app.settings)
 

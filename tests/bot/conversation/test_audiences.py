@@ -9,10 +9,10 @@ from bot.answers import Question, Turn
 from bot.chat import Place
 from bot.conversation.replies import post_for
 from bot.staff.recall_watch import raise_recalls
-from bot.staff.recalls import Recalls
 from bot.store.answers import record_answer
 from bot.store.deliveries import enqueue
 from bot.store.tables import ConversationRow, DeliveryRow
+from deskhand.runtime.workflow import Workflow
 from retrieval.documents import Audience, Document, DocumentKey, Kind, Scope
 from retrieval.indexes.protocol import IndexUnavailable
 from tests.servers.language_model import LanguageModelServer
@@ -78,9 +78,9 @@ class Story:
 
     def correct(self):
         raise_recalls(self.app.database, self.app.settings)
-        recalls = Recalls(self.app.database, self.app.phrases)
-        for recall in recalls.open():
-            recalls.correct(recall.row.id, "an agent")
+        workflow = Workflow(self.app)
+        for recall in workflow.review.recalls():
+            workflow.desk.perform("correct", "an agent", id=recall.row.id)
 
     def seen_in_public(self):
         here = select(DeliveryRow.part).where(DeliveryRow.queue == "slack:public:1")

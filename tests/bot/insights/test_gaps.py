@@ -3,6 +3,10 @@ import pytest
 from bot.insights import gaps
 from bot.insights.clusters import Clusterer
 from bot.insights.figures import start_of
+from bot.phrases import Phrases
+from bot.settings import BotSettings
+from bot.staff.actions import Desk
+from retrieval.library import Library
 from tests.bot.insights.history import CUSTOMER, canned, in_chat, outside_chat
 
 DARK = ["Does the web app have a dark mode?", "can I switch to a dark theme", "dark mode please"]
@@ -26,7 +30,7 @@ def test_rewordings_form_one_gap_and_the_largest_comes_first(database, make_app)
     ]
 
 
-def test_what_counts_as_a_gap(either_database):
+def test_what_counts_as_a_gap(either_database, word_embedder):
     database, dismissed = either_database, canned("dismissed", "declined")
     in_chat(database, canned("declined", "declined"))
     in_chat(database, canned("voted down"), {CUSTOMER: False})
@@ -37,7 +41,8 @@ def test_what_counts_as_a_gap(either_database):
     in_chat(database, canned("too old", "declined"), days_ago=31)
     outside_chat(database, canned("tried by staff", "declined"), "console")
     in_chat(database, dismissed)
-    gaps.dismiss_gap(database, [dismissed.id, "unknown"], "Agent")
+    desk = Desk(database, Library(database, word_embedder), BotSettings(), Phrases())
+    desk.perform("dismiss-gap", "Agent", id=f"{dismissed.id} unknown")
     found = [each.question for each in unanswered(database)]
     assert found == ["flagged by staff", "voted down", "declined"]
 

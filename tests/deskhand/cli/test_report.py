@@ -6,7 +6,6 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.answers import Question
-from bot.staff.tables import Verdict
 from deskhand.cli import app as cli
 from deskhand.runtime.workflow import Workflow
 from tests.bot.insights.history import CUSTOMER, canned, in_chat, outside_chat
@@ -69,9 +68,16 @@ def test_reviewed_answers_become_a_file_that_eval_reads(sample_app, tmp_path):
         sample_app.ask(Question(text), "api")
         for text in ("How do I export my invoices?", "How do I reset my password?", "Dark mode?")
     )
-    desk.verdicts.on_citation(right.id, 1, Verdict.CORRECT, "Agent")
-    desk.undo(desk.verdicts.on_citation(undone.id, 1, Verdict.CORRECT, "Agent").id, "Agent")
-    desk.approvals.approve("Is there a dark mode?", "Yes, under Appearance.", "Agent", gap.id)
+    desk.perform("mark", "Agent", id=right.id, number=1, verdict="correct")
+    marked = desk.perform("mark", "Agent", id=undone.id, number=1, verdict="correct")
+    desk.perform("undo", "Agent", id=marked.id)
+    desk.perform(
+        "approve",
+        "Agent",
+        id=gap.id,
+        question="Is there a dark mode?",
+        answer="Yes, under Appearance.",
+    )
     file = tmp_path / "reviewed.jsonl"
     run("report", "--export", "questions", "-o", file)
     assert [json.loads(line)["id"] for line in file.read_text().splitlines()] == [right.id, gap.id]

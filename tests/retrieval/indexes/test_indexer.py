@@ -23,6 +23,7 @@ class Process:
     """What one running Deskhand has."""
 
     def __init__(self, database, index, model="words", dimensions=64, stemmer="english"):
+        self.database = database
         self.index = index
         self.embedder = WordEmbedder(model, dimensions)
         self.terms = Terms(stemmer)
@@ -106,12 +107,14 @@ def test_a_change_of_audience_arrives(process):
 
 
 def test_a_suspended_document_is_left_out_until_it_is_restored(process):
-    process.library.suspend("help", DocumentKey("refund"))
+    with process.database.writing() as session:
+        process.library.suspend(session, "help", DocumentKey("refund"))
     process.indexer.catch_up()
     assert process.counts("refund") == (0, 0, 1)
     assert process.indexer.rebuild() == 1
     assert process.indexer.problem() is None
-    process.library.suspend("help", DocumentKey("refund"), suspended=False)
+    with process.database.writing() as session:
+        process.library.suspend(session, "help", DocumentKey("refund"), suspended=False)
     process.indexer.catch_up()
     assert process.counts("refund") == (1, 1, 2)
 
@@ -292,7 +295,8 @@ def test_a_replica_with_its_own_folder_shares_postgresql(postgres_url, tmp_path,
 
     first.indexer.catch_up()
     second.put(refund="Ask for a credit.")
-    second.library.suspend("help", DocumentKey("invoice"))
+    with second.database.writing() as session:
+        second.library.suspend(session, "help", DocumentKey("invoice"))
     for each in (first, second):
         each.indexer.catch_up()
         assert (each.counts("credit"), each.indexer.problem()) == ((1, 1, 1), None)

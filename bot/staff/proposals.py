@@ -1,0 +1,80 @@
+"""Suggests the text of an approved answer, from a thread, a handover or a ticket."""
+
+from dataclasses import dataclass, replace
+
+from sqlmodel import Session, col, select
+
+from bot.answers import Outcome
+from bot.markdown import gist
+from bot.staff.approvals import LONGEST_QUESTION
+from bot.staff.audit import ActionRefused, stored
+from bot.staff.tables import HandoverRow
+from bot.store.conversations import messages_in, words_of
+from bot.store.tables import AnswerRow
+from retrieval.documents import Kind
+from retrieval.redaction import Redactor
+from retrieval.tables import DocumentRow
+from storage.database import Database
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Redacted text for an agent to edit. Nothing is stored until they approve it."""
+
+    question: str
+    text: str
+    answer_id: str | None = None
+    """The bot's answer that it improves on."""
+
+
+class Proposals:
+    def __init__(self, database: Database, redactor: Redactor) -> None:
+        self._database = database
+        self._redactor = redactor
+
+    def from_answer(self, answer_id: str) -> Proposal:
+        """What agents replied in the answer's thread, or else what the bot did."""
+        with self._database.reading() as session:
+            answer = stored(session, AnswerRow, answer_id, "Answer")
+            own = answer.text if answer.outcome == Outcome.ANSWERED else ""
+            proposal = self._from_thread(session, answer.conversation_id, answer.question, own)
+            return replace(proposal, answer_id=answer_id)
+
+    def from_handover(self, handover_id: int) -> Proposal:
+        with self._database.reading() as session:
+            handover = stored(session, HandoverRow, handover_id, "Handover")
+            proposal = self._from_thread(session, handover.conversation_id, handover.question, "")
+            return replace(proposal, answer_id=handover.answer_id)
+
+    def from_conversation(self, conversation_id: int) -> Proposal:
+        statement = select(AnswerRow.id).where(
+            AnswerRow.conversation_id == conversation_id, AnswerRow.outcome != Outcome.CHAT
+        )
+        with self._database.reading() as session:
+            if first := session.exec(statement.order_by(col(AnswerRow.created_at))).first():
+                return self.from_answer(first)
+            asked = messages_in(session, conversation_id, from_staff=False)
+            question = words_of(asked[0]) if asked else ""
+            return self._from_thread(session, conversation_id, question, "")
+
+    def from_ticket(self, row_id: int) -> Proposal:
+        with self._database.reading() as session:
+            ticket = session.get(DocumentRow, row_id)
+        if ticket is None or ticket.kind != Kind.TICKET:
+            raise ActionRefused("That ticket has been removed from the knowledge base.")
+        return self._redacted(ticket.title, ticket.text, [])
+
+    def _from_thread(
+        self, session: Session, conversation_id: int | None, question: str, otherwise: str
+    ) -> Proposal:
+        if conversation_id is None:
+            return self._redacted(question, otherwise, [])
+        replies = messages_in(session, conversation_id, from_staff=True)
+        everyone = replies + messages_in(session, conversation_id, from_staff=False)
+        names = sorted({message.author.name for message in everyone if message.author.name})
+        text = "\n\n".join(reply.text for reply in replies if reply.text)
+        return self._redacted(question, text or otherwise, names)
+
+    def _redacted(self, question: str, text: str, names: list[str]) -> Proposal:
+        question, text = (self._redactor.redact(each, names).text for each in (question, text))
+        return Proposal(gist(question, LONGEST_QUESTION), text)
