@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
@@ -14,6 +15,7 @@ from pydantic import (
     field_validator,
 )
 
+from bot.chat import Chat
 from bot.hours import Shift, read_shifts
 from retrieval.settings import UserPath
 from storage.settings import CommaList
@@ -33,30 +35,38 @@ class Channel:
     sources: tuple[str, ...] = ()
 
 
-def _channel_id(written: object) -> object:
-    if not isinstance(written, str):
-        return written
-    channel = written.strip().removeprefix("<#").removesuffix(">")
-    if not channel.isalnum() or channel != channel.upper():
-        raise ValueError(
-            f"'{written}' is not a channel id. Slack shows the id at the foot of the channel's "
-            "details; in Discord, turn on Developer Mode and choose Copy Channel ID"
-        )
-    return channel
+@dataclass(frozen=True)
+class Platform:
+    """What a chat adapter's settings say."""
+
+    channels: tuple[Channel, ...] = ()
+    staff_channel: str | None = None
+    chat: Callable[[], Chat] | None = None
+    """Builds the adapter. None while it has no token."""
 
 
-def _channel(written: str) -> Channel:
-    channel, mode, sources = [part.strip() for part in f"{written}::".split(":")[:3]]
-    if mode and mode.lower() not in list(Mode):
-        raise ValueError(f"'{mode}' is not a mode. Write ID:MODE with one of {', '.join(Mode)}")
-    names = tuple(name.strip() for name in sources.split("+") if name.strip())
-    return Channel(str(_channel_id(channel)), Mode(mode.lower() or Mode.QUESTIONS), names)
+class PlatformSettings(BaseModel):
+    def platforms(self) -> dict[str, Platform]:
+        """By name. Each adapter's settings add their own to what `super()` returns."""
+        return {}
 
 
-def _channels(written: object) -> object:
-    if not isinstance(written, str):
-        return written
-    return tuple(_channel(entry) for entry in written.split(",") if entry.strip())
+def channel_list(read_id: Callable[[str], str]) -> BeforeValidator:
+    """Reads `ID:MODE:SOURCE+SOURCE, ...`. What an id looks like is the platform's business."""
+
+    def channel(written: str) -> Channel:
+        channel_id, mode, sources = [part.strip() for part in f"{written}::".split(":")[:3]]
+        if mode and mode.lower() not in list(Mode):
+            raise ValueError(f"'{mode}' is not a mode. Write ID:MODE with one of {', '.join(Mode)}")
+        names = tuple(name.strip() for name in sources.split("+") if name.strip())
+        return Channel(read_id(channel_id), Mode(mode.lower() or Mode.QUESTIONS), names)
+
+    def channels(written: object) -> object:
+        if not isinstance(written, str):
+            return written
+        return tuple(channel(entry) for entry in written.split(",") if entry.strip())
+
+    return BeforeValidator(channels)
 
 
 def _time_zone(name: str) -> str:
@@ -74,11 +84,7 @@ def _web_address(url: SecretStr) -> SecretStr:
     return url
 
 
-ChannelId = Annotated[str, BeforeValidator(_channel_id)]
-Channels = Annotated[tuple[Channel, ...], BeforeValidator(_channels)]
-
-
-class BotSettings(BaseModel):
+class BotSettings(PlatformSettings):
     threshold: float | None = Field(default=None, ge=0, le=1)
     phrases: UserPath | None = None
     verification_days: float = Field(default=180, gt=0)
@@ -87,10 +93,6 @@ class BotSettings(BaseModel):
     queue_limit: int = Field(default=1000, ge=1)
     questions_per_minute: int = Field(default=20, ge=1)
     traces_kept: int = Field(default=10_000, ge=0, le=10**9)
-    slack_channels: Channels = ()
-    slack_staff_channel: ChannelId | None = None
-    discord_channels: Channels = ()
-    discord_staff_channel: ChannelId | None = None
     support_hours: Annotated[tuple[Shift, ...], BeforeValidator(read_shifts)] = ()
     support_timezone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
     human_topics: CommaList = ("legal", "compromised account")
@@ -109,8 +111,12 @@ class BotSettings(BaseModel):
         return secret
 
     @property
+    def staff_channels(self) -> dict[str, str]:
+        return {name: p.staff_channel for name, p in self.platforms().items() if p.staff_channel}
+
+    @property
     def reaches_staff(self) -> bool:
-        return bool(self.slack_staff_channel or self.discord_staff_channel or self.webhook_url)
+        return bool(self.staff_channels or self.webhook_url)
 
     def channel(self, platform: str, channel_id: str) -> Channel:
         return next((c for c in self._listed(platform) if c.id == channel_id), Channel(channel_id))
@@ -120,7 +126,11 @@ class BotSettings(BaseModel):
         return [channel_id for channel_id in dict.fromkeys(ids) if channel_id]
 
     def staff_channel(self, platform: str) -> str | None:
-        return self.slack_staff_channel if platform == "slack" else self.discord_staff_channel
+        return self.staff_channels.get(platform)
+
+    def chats(self) -> dict[str, Chat]:
+        """A new adapter for each platform that has its token."""
+        return {name: p.chat() for name, p in self.platforms().items() if p.chat}
 
     def _listed(self, platform: str) -> tuple[Channel, ...]:
-        return self.slack_channels if platform == "slack" else self.discord_channels
+        return self.platforms().get(platform, Platform()).channels

@@ -11,7 +11,6 @@ from bot.llm.budget import today
 from bot.llm.model import LanguageModel
 from bot.llm.provider import Prompt
 from deskhand.application import Application
-from deskhand.platforms import configured_chats
 from deskhand.settings import variable
 from storage.errors import DeskhandError
 
@@ -26,7 +25,7 @@ def checks_for(app: Application) -> Iterator[tuple[str, Check]]:
     yield "sources", partial(_sources, app)
     yield "phrases", partial(_phrases, app)
     yield "channels", partial(check_channels, app)
-    chats = configured_chats(app.settings)
+    chats = app.settings.chats()
     for chat in chats.values():
         yield chat.platform, partial(_chat, chat)
     if not chats:
@@ -36,8 +35,9 @@ def checks_for(app: Application) -> Iterator[tuple[str, Check]]:
 def check_channels(app: Application) -> list[str]:
     known = {source.name for source in app.catalog.all()}
     lines = []
-    for setting in ("slack_channels", "discord_channels"):
-        for channel in getattr(app.settings, setting):
+    for name, platform in app.settings.platforms().items():
+        setting = f"{name}_channels"
+        for channel in platform.channels:
             if unknown := sorted(set(channel.sources) - known):
                 raise DeskhandError(
                     f"{variable(setting)} limits {channel.id} to the source '{unknown[0]}', which "

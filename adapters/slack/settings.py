@@ -1,15 +1,30 @@
-from pydantic import BaseModel, Field, SecretStr
+from pydantic import Field, SecretStr
 
+from adapters.channel_ids import ChannelId, Channels
+from bot.chat import Chat
+from bot.settings import Platform, PlatformSettings
 from storage.settings import CommaList
 
 
-class SlackSettings(BaseModel):
+class SlackSettings(PlatformSettings):
     slack_bot_token: SecretStr | None = None
     slack_app_token: SecretStr | None = None
     slack_api_url: str = "https://slack.com/api/"
+    slack_channels: Channels = ()
+    slack_staff_channel: ChannelId | None = None
     slack_staff: CommaList = ()
     """User ids and user-group ids."""
     slack_silence_seconds: float = Field(default=30, gt=0)
     """How long a socket may stay silent before it is replaced."""
     slack_timeout_seconds: float = Field(default=15, gt=0)
     """How long one call to the Web API may take."""
+
+    def platforms(self) -> dict[str, Platform]:
+        chat = self._slack_chat if self.slack_bot_token or self.slack_app_token else None
+        own = Platform(self.slack_channels, self.slack_staff_channel, chat)
+        return {"slack": own} | super().platforms()
+
+    def _slack_chat(self) -> Chat:
+        from adapters.slack.chat import SlackChat  # the SDK is slow to import
+
+        return SlackChat(self)

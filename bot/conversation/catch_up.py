@@ -1,7 +1,6 @@
 """Reads what was written in the watched channels while no process was listening."""
 
 import asyncio
-import contextlib
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,12 +11,11 @@ from bot.settings import BotSettings
 from bot.store.conversations import conversation_around, messages_in
 from bot.store.tables import FlagRow
 from storage.database import Database, DatabaseUnavailable
-from storage.errors import DeskhandError
 from storage.values import now
 
 log = logging.getLogger(__name__)
 
-MARK_EVERY_SECONDS = 10
+MARK_EVERY = timedelta(seconds=10)
 # A socket can be dead for a minute before that shows. Reading a message twice does no harm.
 OVERLAP = timedelta(minutes=2)
 
@@ -30,45 +28,34 @@ class CatchUp:
         self._settings = settings
         self._chat = chat
         self._mark = f"listening:{chat.platform}"
-        self._missed_some = asyncio.Event()
-        self._missed_some.set()
+        self._missed_some = True
+        self._marked_at = now()
         self.tried = asyncio.Event()
         """Set once the time before this start has been read, or reading it has failed."""
         self.write_failure: str | None = None
         """Why the mark could not be written just now. A full disk shows in no read."""
 
     def events_were_missed(self) -> None:
-        self._missed_some.set()
+        self._missed_some = True
 
-    async def run(self, listener: Listener) -> None:
-        failure, pause = None, 0.0
-        while True:
-            try:
-                await self._round(listener)
-            except Exception as error:
-                if str(error) != failure:
-                    unexpected = not isinstance(error, DeskhandError)
-                    log.error("Catching up has to wait: %s", error, exc_info=unexpected)
-                failure, pause = str(error), min(2 * pause + 0.5, MARK_EVERY_SECONDS)
-                self._missed_some.set()
-                self.tried.set()
-                await asyncio.sleep(pause)
-            else:
-                failure, pause = None, 0.0
-                self.tried.set()
-                with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._missed_some.wait(), MARK_EVERY_SECONDS)
-
-    async def _round(self, listener: Listener) -> None:
-        started, missed_some = now(), self._missed_some.is_set()
-        self._missed_some.clear()
-        if not self._chat.connected:
-            return  # the adapter reports when it is back
-        if missed_some and (since := await asyncio.to_thread(self._deaf_since)):
-            for channel in self._settings.watched_channels(self._chat.platform):
-                await self._read(channel, since, listener)
-        if not self._missed_some.is_set():
-            await asyncio.to_thread(self._write_mark, started)
+    async def check(self, listener: Listener) -> None:
+        """Call it often. It does nothing until events were missed or the mark is due."""
+        started, missed_some = now(), self._missed_some
+        is_due = missed_some or started - self._marked_at >= MARK_EVERY
+        try:
+            if is_due and self._chat.connected:
+                self._missed_some = False
+                if missed_some and (since := await asyncio.to_thread(self._deaf_since)):
+                    for channel in self._settings.watched_channels(self._chat.platform):
+                        await self._read(channel, since, listener)
+                if not self._missed_some:
+                    await asyncio.to_thread(self._write_mark, started)
+                    self._marked_at = started
+        except Exception:
+            self._missed_some = True
+            raise
+        finally:
+            self.tried.set()
 
     def _deaf_since(self) -> datetime | None:
         """None at the very first start: what was asked before then was not asked of the bot."""

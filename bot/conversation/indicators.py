@@ -19,7 +19,7 @@ from storage.database import Database
 
 log = logging.getLogger(__name__)
 
-# Slack lets a bot take off 20 reactions a minute, and a sign that stayed would mislead.
+# A platform may let a bot take off only 20 reactions a minute, and one that stayed would mislead.
 MOST_IN_A_MINUTE = 15
 
 

@@ -108,7 +108,7 @@ def _cell(value: object) -> object:
 
 
 def _would_be_evaluated(text: str) -> bool:
-    """As a formula, or as a number that loses digits: a Discord id, or an id like 12e345."""
+    """As a formula, or as a number that loses digits: a long user id, or an id like 12e345."""
     visible = (c for c in text if not c.isspace() and unicodedata.category(c) != "Cf")
     first = unicodedata.normalize("NFKC", next(visible, ""))
     return first in ("=", "+", "-", "@") or text.replace("e", "", 1).isdigit()

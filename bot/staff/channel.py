@@ -8,8 +8,6 @@ from bot.settings import BotSettings
 from bot.store.deliveries import enqueue
 from bot.store.tables import ConversationRow
 
-PLATFORMS = ("slack", "discord")
-
 
 def tell_staff(
     session: Session,
@@ -19,7 +17,7 @@ def tell_staff(
     tag: str | None = None,
 ) -> bool:
     """Post on the platform `near` if it has a staff channel, else in every one. False if none."""
-    channels = {name: channel for name in PLATFORMS if (channel := settings.staff_channel(name))}
+    channels = settings.staff_channels
     for platform in [near] if near and near in channels else channels:
         enqueue(session, platform, Place(channels[platform]), post, tag=tag)
     return bool(channels)

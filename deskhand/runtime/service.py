@@ -6,19 +6,15 @@ import logging
 import signal
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from functools import partial
 
 from adapters.web.metrics import Metrics
 from adapters.web.server import WebServer
-from bot.chat import Listener
-from bot.conversation.catch_up import CatchUp
-from bot.privacy.expiry import expire
+from bot.staff.actions import ACTIONS, Action
 from bot.worker import Worker
 from deskhand.application import Application
 from deskhand.checks import check_channels
-from deskhand.platforms import configured_chats
-from deskhand.runtime.periodic import Chore
+from deskhand.runtime.periodic import Periodic
 from deskhand.runtime.web import sign_in_link, web_app
 from deskhand.runtime.workflow import Workflow
 from storage.errors import DeskhandError
@@ -32,12 +28,12 @@ CATCH_UP_WAIT_SECONDS = 15
 
 
 class Service:
-    def __init__(self, app: Application) -> None:
+    def __init__(self, app: Application, actions: Sequence[Action] = ACTIONS) -> None:
         self._app = app
-        self._chats = configured_chats(app.settings)
+        self._chats = app.settings.chats()
         self._models_loaded = False
         self._problems: dict[str, str | None] = {}
-        self._workflow = Workflow(app, self._chats)
+        self._workflow = Workflow(app, self._chats, actions)
         self._metrics = Metrics(self._workflow.inbox.depth, app.catalog)
 
     async def run_until_signalled(self) -> None:
@@ -66,22 +62,24 @@ class Service:
             for chat in self._chats.values():
                 started.push_async_callback(chat.stop)
                 await chat.start(events)
-            catch_ups = list(workflow.catch_ups.values())
-            await started.enter_async_context(_catching_up(catch_ups, events))
+            started.push_async_callback(workflow.indicators.finish)
+            periodic = Periodic()
+            started.push_async_callback(asyncio.to_thread, periodic.stop)
+            for name, catch_up in workflow.catch_ups.items():
+                periodic.every(0.5, f"Catching up on {name}", partial(catch_up.check, events))
             await asyncio.to_thread(self._prepare)
             # An agent may have replied meanwhile to a question that is still in the queue.
             with contextlib.suppress(TimeoutError):
-                tried = asyncio.gather(*(catch_up.tried.wait() for catch_up in catch_ups))
+                tried = asyncio.gather(*(c.tried.wait() for c in workflow.catch_ups.values()))
                 await asyncio.wait_for(tried, CATCH_UP_WAIT_SECONDS)
-            started.push_async_callback(workflow.indicators.finish)
-            for chore in [*self._chores(), *workflow.chores()]:
-                chore.start()
-                started.callback(chore.stop)
             schedule = Schedule(app.catalog, app.syncer, app.settings)
-            schedule.start()
             started.push_async_callback(asyncio.to_thread, schedule.stop)
+            periodic.every(0.5, "Starting syncs", schedule.start_due)
+            periodic.every(0.5, "Updating the index", partial(app.indexer.catch_up, wait=False))
+            periodic.every(3600, "Pruning the change log", app.indexer.prune_log)
+            workflow.add_jobs(periodic)
             for workers in workflow.workers(on_answer=self._metrics.count):
-                await started.enter_async_context(_pumping(workers))
+                await started.enter_async_context(_working(workers))
             chats = " and ".join(self._chats) or "no chat (no token is set)"
             log.info("Ready: answering on %s, serving %s", chats, web.url)
             yield web.url
@@ -96,15 +94,6 @@ class Service:
                 self._app.indexer.catch_up(wait=False)
         except DeskhandError as error:
             log.error("%s", error)
-
-    def _chores(self) -> list[Chore]:
-        indexer, database = self._app.indexer, self._app.database
-        kept_for = timedelta(days=self._app.settings.retention_days)
-        return [
-            Chore("Updating the index", lambda: indexer.catch_up(wait=False), every_seconds=0.5),
-            Chore("Pruning the change log", indexer.prune_log, every_seconds=3600),
-            Chore("Expiring conversations", partial(expire, database, kept_for), 3600),
-        ]
 
     def _check_parts(self) -> dict[str, str | None]:
         failures = (catch_up.write_failure for catch_up in self._workflow.catch_ups.values())
@@ -124,18 +113,7 @@ class Service:
 
 
 @contextlib.asynccontextmanager
-async def _catching_up(catch_ups: Sequence[CatchUp], listener: Listener) -> AsyncIterator[None]:
-    running = [asyncio.create_task(catch_up.run(listener)) for catch_up in catch_ups]
-    try:
-        yield
-    finally:
-        for task in running:
-            task.cancel()
-        await asyncio.gather(*running, return_exceptions=True)
-
-
-@contextlib.asynccontextmanager
-async def _pumping(workers: Sequence[Worker]) -> AsyncIterator[None]:
+async def _working(workers: Sequence[Worker]) -> AsyncIterator[None]:
     running = asyncio.gather(*(worker.run() for worker in workers))
     try:
         yield

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import partial
 
 from bot.answers import Answer
@@ -19,6 +20,7 @@ from bot.conversation.policy import ReplyPolicy
 from bot.conversation.responder import Responder
 from bot.insights.report import weekly_report
 from bot.privacy.deletions import forget_deleted
+from bot.privacy.expiry import expire
 from bot.staff.actions import ACTIONS, Action, Desk
 from bot.staff.buttons import StaffViews
 from bot.staff.handover.dispatcher import Dispatcher
@@ -31,7 +33,7 @@ from bot.staff.review import Review
 from bot.store.answers import drop_old_traces
 from bot.worker import Worker
 from deskhand.application import Application
-from deskhand.runtime.periodic import Chore
+from deskhand.runtime.periodic import Periodic
 from retrieval.redaction import Redactor
 
 # Chats allow three seconds to acknowledge a form.
@@ -103,18 +105,17 @@ class Workflow:
         webhooks = Webhooks(database, leases, settings)
         return [[outbox.worker], [responder.worker, dispatcher.worker, webhooks.worker]]
 
-    def chores(self) -> list[Chore]:
-        app = self._app
-        report = partial(weekly_report, app.database)
-        jobs = StaffJobs(app.database, app.leases, app.settings, self._failing_sources, report)
-        drop_traces = partial(drop_old_traces, app.database, app.settings.traces_kept)
-        return [
-            Chore("Looking for recalls", jobs.look_for_recalls, every_seconds=1),
-            Chore("Watching the syncs", jobs.watch_syncs, every_seconds=1),
-            Chore("Posting the weekly report", jobs.post_report, every_seconds=60),
-            Chore("Dropping old traces", drop_traces, every_seconds=60),
-            Chore("Forgetting old clicks", jobs.forget_clicks, every_seconds=3600),
-        ]
+    def add_jobs(self, periodic: Periodic) -> None:
+        database, settings = self._app.database, self._app.settings
+        report, kept_for = partial(weekly_report, database), timedelta(settings.retention_days)
+        jobs = StaffJobs(database, self._app.leases, settings, self._failing_sources, report)
+        drop_traces = partial(drop_old_traces, database, settings.traces_kept)
+        periodic.every(1, "Looking for recalls", jobs.look_for_recalls)
+        periodic.every(1, "Watching the syncs", jobs.watch_syncs)
+        periodic.every(60, "Posting the weekly report", jobs.post_report)
+        periodic.every(60, "Dropping old traces", drop_traces)
+        periodic.every(3600, "Forgetting old clicks", jobs.forget_clicks)
+        periodic.every(3600, "Expiring conversations", partial(expire, database, kept_for))
 
     def _failing_sources(self) -> list[FailingSource]:
         return [

@@ -5,24 +5,24 @@ from datetime import timedelta
 import pytest
 from sqlmodel import update
 
+from deskhand.runtime.periodic import Periodic
 from storage.values import now
-from sync import schedule
 from sync.schedule import Schedule
 from sync.tables import SourceRow
 from tests.servers.plain_http import Response
 
 
 @pytest.fixture
-def start(kb, monkeypatch):
-    monkeypatch.setattr(schedule, "LOOK_EVERY_SECONDS", 0.02)
-    replicas = []
+def start(kb):
+    periodic, replicas = Periodic(), []
 
     def start():
         replicas.append(replica := Schedule(kb.catalog, kb.syncer, kb.settings))
-        replica.start()
+        periodic.every(0.02, f"Replica {len(replicas)}", replica.start_due)
         return replica
 
     yield start
+    periodic.stop()
     for replica in replicas:
         replica.stop()
 
