@@ -12,7 +12,6 @@ from deskhand.evaluation.question_files import QuestionRow
 from deskhand.evaluation.scoring import Trial
 from deskhand.settings import Settings
 from retrieval.documents import Audience, Scope
-from sync.spec import describe
 
 EVERYTHING = Scope(Audience.STAFF)
 
@@ -33,7 +32,7 @@ def load(name: str, documents: Path, *, remember: bool = True, **settings: Any) 
         if key not in _loaded:
             _loaded[key] = RememberedModels(app, OUT / "remembered.db")
         app.embedder = app.reranker = _loaded[key]
-    if error := app.syncer.add(describe(documents, name="corpus")).error:
+    if error := app.syncer.add(app.sources.describe(documents, name="corpus")).error:
         raise SystemExit(error)
     app.indexer.catch_up()
     return app

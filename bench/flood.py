@@ -23,7 +23,6 @@ from pathlib import Path
 from bench.tables import print_table
 from bot.store.tables import AnswerRow
 from deskhand.cli.demo import SAMPLE
-from sync.spec import describe
 from tests.faults.stage import Stage, eventually, staged
 from tests.servers.backend_fixtures import production_stores
 
@@ -46,7 +45,7 @@ def questions():
 
 
 async def open_up(stage: Stage, **settings) -> None:
-    stage.app.catalog.add(describe(SAMPLE / "articles", name="help"))
+    stage.app.catalog.add(stage.app.sources.describe(SAMPLE / "articles", name="help"))
     await stage.start(**settings)
     await stage.sync()
 
@@ -84,7 +83,7 @@ async def flood(stage: Stage, count: int, seconds: float) -> list[str]:
     discord.heartbeat_seconds = HEARTBEAT_SECONDS
     write_articles(stage.folder / "archive")
     await open_up(stage, slack_silence_seconds=3 * HEARTBEAT_SECONDS)
-    catalog.add(describe(stage.folder / "archive", name="archive"))
+    catalog.add(stage.app.sources.describe(stage.folder / "archive", name="archive"))
     await eventually(lambda: "archive" in stage.app.library.counts(), "the sync to be under way")
 
     started, load = time.time(), os.getloadavg()[0]

@@ -21,15 +21,15 @@ from pathlib import Path
 
 from sqlmodel import SQLModel
 
+from deskhand.sources import SOURCES
 from retrieval.library import Library
 from retrieval.models.loading import LazyEmbedder
 from retrieval.models.priority import Priority
 from retrieval.settings import RetrievalSettings
 from storage.database import Database
 from storage.leases import Leases
-from sync.catalog import describe
 from sync.report import SyncReport
-from sync.settings import SyncSettings
+from sync.sources.zendesk import ZendeskSettings
 from sync.syncer import Syncer
 from tests.servers.zendesk import Zendesk
 from tests.word_embedder import WordEmbedder
@@ -71,9 +71,9 @@ def sync_once(home: Path, settings: dict[str, str], kind: str, real_embedder: bo
         LazyEmbedder(RetrievalSettings(), Priority()) if real_embedder else ForgetfulEmbedder()
     )
     library = Library(database, embedder)
-    syncer = Syncer(database, Leases(database), library, SyncSettings(**settings))
+    syncer = Syncer(database, Leases(database), library, ZendeskSettings(**settings), SOURCES)
     started, cpu_started = time.perf_counter(), time.process_time()
-    report = syncer.add(describe(settings["zendesk_url"], type="zendesk", kind=kind))
+    report = syncer.add(SOURCES.describe(settings["zendesk_url"], type="zendesk", kind=kind))
     if report.error:
         raise SystemExit(report.error)
     seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started

@@ -11,7 +11,6 @@ from deskhand.settings import load_settings
 from retrieval.documents import Audience, Scope
 from storage.errors import DeskhandError
 from sync.report import SyncReport
-from sync.spec import describe
 
 
 class Deskhand:
@@ -46,7 +45,7 @@ class Deskhand:
         every_minutes: float | None = None,
     ) -> SyncReport:
         """Register a file, folder, site or helpdesk and sync it. Raises if that sync fails."""
-        spec = describe(
+        spec = self._app.sources.describe(
             location,
             name=name,
             type=type,

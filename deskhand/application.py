@@ -21,6 +21,7 @@ from bot.staff.verdicts import verified_on
 from bot.store.answers import record_answer
 from deskhand.schema import migrate
 from deskhand.settings import Settings
+from deskhand.sources import SOURCES
 from retrieval.indexes.indexer import Indexer
 from retrieval.indexes.protocol import Index, IndexUnavailable
 from retrieval.languages import STEMMERS, language_warning
@@ -36,6 +37,7 @@ from storage.database import Database
 from storage.errors import DeskhandError
 from storage.leases import Leases
 from sync.catalog import Catalog
+from sync.sources.registry import Registry
 from sync.syncer import Syncer
 
 log = logging.getLogger(__name__)
@@ -44,8 +46,9 @@ LANGUAGE_SAMPLE = 40
 
 
 class Application:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, sources: Registry = SOURCES) -> None:
         self.settings = settings
+        self.sources = sources
         self.priority = Priority()
         self.embedder = LazyEmbedder(settings, self.priority)
         self.reranker = LazyReranker(settings)
@@ -86,11 +89,11 @@ class Application:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return Catalog(self.database)
+        return Catalog(self.database, self.sources)
 
     @cached_property
     def syncer(self) -> Syncer:
-        return Syncer(self.database, self.leases, self.library, self.settings)
+        return Syncer(self.database, self.leases, self.library, self.settings, self.sources)
 
     @cached_property
     def index(self) -> Index:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, ValidationError
@@ -16,6 +16,7 @@ from adapters.web.settings import WebSettings
 from bot.llm.settings import WritingSettings
 from bot.settings import BotSettings
 from deskhand.env_file import read_env_file
+from deskhand.sources import SOURCES
 from retrieval.indexes.settings import IndexSettings
 from retrieval.settings import RetrievalSettings, UserPath
 from storage.errors import DeskhandError
@@ -29,12 +30,17 @@ ENV_FILE = Path(".env")
 
 _AnyCase = BeforeValidator(lambda value: str(value).lower())
 
+if TYPE_CHECKING:
+    SourceSettings = SyncSettings
+else:
+    SourceSettings = SOURCES.settings_model()
+
 
 class Settings(
     StorageSettings,
     RetrievalSettings,
     IndexSettings,
-    SyncSettings,
+    SourceSettings,
     BotSettings,
     WritingSettings,
     SlackSettings,
@@ -52,14 +58,14 @@ class Settings(
         return url.get_secret_value() if url else self.home / "deskhand.db"
 
 
-def load_settings(**overrides: Any) -> Settings:
+def load_settings(model: type[Settings] = Settings, /, **overrides: Any) -> Settings:
     """Arguments win over the environment, and the environment over `.env`. Empty means unset."""
-    for name in overrides.keys() - Settings.model_fields.keys():
-        raise DeskhandError(f"There is no setting '{name}'.{_did_you_mean(name, str)}")
-    written = _settings_in(read_env_file(ENV_FILE)) | _settings_in(os.environ)
+    for name in overrides.keys() - model.model_fields.keys():
+        raise DeskhandError(f"There is no setting '{name}'.{_did_you_mean(name, model, str)}")
+    written = _settings_in(read_env_file(ENV_FILE), model) | _settings_in(os.environ, model)
     values = {name: value for name, value in written.items() if value}
     try:
-        return Settings.model_validate(values | overrides)
+        return model.model_validate(values | overrides)
     except ValidationError as error:
         # Values are left out: they may be secrets.
         problems = [
@@ -76,19 +82,20 @@ def variable(name: str) -> str:
     return PREFIX + name.upper()
 
 
-def _settings_in(variables: Mapping[str, str]) -> dict[str, str]:
+def _settings_in(variables: Mapping[str, str], model: type[Settings]) -> dict[str, str]:
     found = {}
     for key, value in variables.items():
         if not key.upper().startswith(PREFIX) or key.startswith(f"{PREFIX}TEST_"):
             continue
         name = key[len(PREFIX) :].lower()
-        if name in Settings.model_fields:
+        if name in model.model_fields:
             found[name] = value.strip()
         else:
-            log.warning("%s is not a setting and is ignored.%s", key, _did_you_mean(name, variable))
+            hint = _did_you_mean(name, model, variable)
+            log.warning("%s is not a setting and is ignored.%s", key, hint)
     return found
 
 
-def _did_you_mean(name: str, spell: Any) -> str:
-    close = get_close_matches(name, Settings.model_fields, n=1)
+def _did_you_mean(name: str, model: type[Settings], spell: Any) -> str:
+    close = get_close_matches(name, model.model_fields, n=1)
     return f" Did you mean {spell(close[0])}?" if close else " .env.example lists them all."

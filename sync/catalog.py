@@ -12,10 +12,9 @@ from storage.database import Database
 from storage.errors import DeskhandError
 from storage.leases import Lease
 from storage.values import now, storable
-from sync.spec import SourceSpec, SourceType, describe
+from sync.source import SourceSpec
+from sync.sources.registry import Registry
 from sync.tables import CacheRow, SourceRow
-
-__all__ = ["Catalog", "SourceSpec", "SourceStatus", "SourceType", "UnknownSource", "describe"]
 
 
 class UnknownSource(DeskhandError):
@@ -47,13 +46,14 @@ class SourceStatus:
 
 
 class Catalog:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, sources: Registry) -> None:
         self._database = database
+        self._sources = sources
 
     def add(self, spec: SourceSpec) -> SourceSpec:
         """Register a source, or update the one at that location. Returns what now holds."""
         with self._database.writing(lock="sources") as session:
-            spec = _merged(session, spec)
+            spec = _merged(session, spec, self._sources)
             fields = asdict(spec)
             del fields["guessed"]
             if row := session.get(SourceRow, spec.name):
@@ -65,7 +65,7 @@ class Catalog:
     def resolve(self, spec: SourceSpec) -> SourceSpec:
         """What `add` would return, without storing it."""
         with self._database.reading() as session:
-            return _merged(session, spec)
+            return _merged(session, spec, self._sources)
 
     def find(self, name: str) -> SourceStatus | None:
         with self._database.reading() as session:
@@ -122,10 +122,10 @@ def _row(session: Session, name: str) -> SourceRow:
     raise UnknownSource(f"No source is named '{name}'. {known}")
 
 
-def _merged(session: Session, new: SourceSpec) -> SourceSpec:
+def _merged(session: Session, new: SourceSpec, sources: Registry) -> SourceSpec:
     """Options left out stay as they were, so adding again cannot make staff material public."""
     at_location = session.exec(select(SourceRow).where(SourceRow.location == new.location))
-    old = next((spec for spec in map(_spec_of, at_location) if _is_same(spec, new)), None)
+    old = next((spec for spec in map(_spec_of, at_location) if _is_same(spec, new, sources)), None)
     if old is None:
         if taken := session.get(SourceRow, new.name):
             raise DeskhandError(
@@ -138,7 +138,7 @@ def _merged(session: Session, new: SourceSpec) -> SourceSpec:
             f"{new.location} is already the source '{old.name}'. Leave out --name to update it, "
             f"or run `deskhand remove {old.name}` first."
         )
-    keeps_type = "type" in new.guessed and new.type is not SourceType.FILES
+    keeps_type = "type" in new.guessed and new.type != old.type
     return replace(
         old,
         type=old.type if keeps_type else new.type,
@@ -150,17 +150,17 @@ def _merged(session: Session, new: SourceSpec) -> SourceSpec:
     )
 
 
-def _is_same(old: SourceSpec, new: SourceSpec) -> bool:
+def _is_same(old: SourceSpec, new: SourceSpec, sources: Registry) -> bool:
     """One helpdesk can be two sources: its articles and its tickets."""
-    forum_again = old.type is SourceType.DISCOURSE and "type" in new.guessed
-    return new.type is SourceType.FILES or old.kind == new.kind or forum_again
+    is_only_one = old.type in sources.types and sources.types[old.type].one_per_location
+    return old.kind == new.kind or (is_only_one and (old.type == new.type or "type" in new.guessed))
 
 
 def _spec_of(row: SourceRow) -> SourceSpec:
     return SourceSpec(
         name=row.name,
         location=row.location,
-        type=SourceType(row.type),
+        type=row.type,
         kind=Kind(row.kind) if row.kind else None,
         audience=Audience(row.audience) if row.audience else None,
         base_url=row.base_url,

@@ -9,10 +9,9 @@ from retrieval.library import Library
 from retrieval.tables import DocumentRow
 from storage.database import Database
 from storage.leases import Leases
-from sync.catalog import Catalog
 from sync.requesters import requester_hash, requester_key, ticket_hash
 from sync.syncer import lease_name
-from sync.tables import ErasedRow
+from sync.tables import ErasedRow, SourceRow
 
 
 class Erasure:
@@ -40,9 +39,11 @@ class Erasure:
         key = requester_key(self._database)
         self._bar(requester_hash(key, requester))
         # A sync that is under way does not know of the bar, and may still store some.
-        for source in Catalog(self._database).all():
-            if source.spec.kind != Kind.ARTICLE:
-                self._leases.wait_for(lease_name(source.name)).release()
+        with self._database.reading() as session:
+            sources = session.exec(select(SourceRow.name, SourceRow.kind)).all()
+        for name, kind in sources:
+            if kind != Kind.ARTICLE:
+                self._leases.wait_for(lease_name(name)).release()
         tickets = self.tickets_of(requester)
         for ticket in tickets:
             # A helpdesk that deletes a user keeps their tickets, under another requester.

@@ -1,4 +1,4 @@
-from pydantic import BaseModel, Field, SecretStr
+from pydantic import BaseModel, Field
 
 from storage.settings import CommaList
 
@@ -21,26 +21,3 @@ class SyncSettings(BaseModel):
         description="Your own e-mail addresses, phone numbers and IP addresses, which redaction "
         "keeps. A domain keeps only role addresses such as support@.",
     )
-
-    zendesk_url: str | None = Field(
-        default=None, description="The only address that the Zendesk credentials are sent to."
-    )
-    zendesk_client_id: SecretStr | None = None
-    zendesk_client_secret: SecretStr | None = None
-    zendesk_email: SecretStr | None = None
-    zendesk_api_token: SecretStr | None = None
-
-    intercom_url: str | None = Field(
-        default=None, description="Where the Intercom token may go instead of Intercom's own API."
-    )
-    intercom_token: SecretStr | None = None
-
-    discourse_url: str | None = Field(
-        default=None, description="The only forum that the Discourse key is sent to."
-    )
-    discourse_api_key: SecretStr | None = None
-    discourse_api_username: str = "system"
-
-    crawl_max_pages: int = Field(default=10_000, ge=1, description="Addresses read on one site.")
-    crawl_max_page_bytes: int = Field(default=5_000_000, ge=1, description="The largest page.")
-    crawl_max_redirects: int = Field(default=5, ge=0, description="Redirects for one address.")

@@ -1,11 +1,14 @@
-"""What a source must do: report what it sees. Comparing and deleting are the runner's job."""
+"""What a source declares, and what it reports. Comparing and deleting are the pipeline's job."""
 
+import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol
 
-from retrieval.documents import Document, DocumentKey
+from retrieval.documents import Audience, Document, DocumentKey, Kind
 from storage.errors import DeskhandError
 
 
@@ -63,7 +66,7 @@ class Skipped:
     reason: str
     key: DocumentKey | None = None
     hides_documents: bool = False
-    """It may have held any document (a folder, a broken line), so absence proves nothing."""
+    """It may have held any document (a folder, a broken line), so none counts as deleted."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +131,64 @@ Event = Upsert | Gone | Skipped | Checkpoint | Expected | Unchanged | Remember |
 class Source(Protocol):
     @property
     def lists_everything(self) -> bool:
-        """True for a full listing, where absence means deletion; False for a feed of changes."""
+        """True for a full listing, which deletes what it omits; False for a feed of changes."""
 
     def read(self, checkpoint: Mapping[str, Any] | None) -> Iterator[Event]: ...
+
+
+@dataclass(frozen=True)
+class SourceSpec:
+    name: str
+    location: str
+    """As its type's `locate` spells it, such as an absolute path or a URL."""
+    type: str
+    kind: Kind | None = None
+    """None lets each file show by its columns what it holds."""
+    audience: Audience | None = None
+    """None makes articles public and tickets staff-only."""
+    base_url: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    every_minutes: float | None = None
+    """None follows the `sync_minutes` setting."""
+    guessed: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    """Which of "name" and "type" were inferred, and so yield to those of an earlier `add`."""
+
+
+@dataclass(frozen=True)
+class SourceContext:
+    spec: SourceSpec
+    settings: Any
+    """All settings, and so an instance of the type's own model."""
+    look_up: LookUp
+    stop: threading.Event
+
+
+class SourceType(ABC):
+    """One sort of source. Every command loads all of them, so `open` imports what is slow."""
+
+    name: str
+    """For `--type`. It is stored with each source, so it never changes."""
+    kinds: tuple[Kind | None, ...] = (Kind.ARTICLE, Kind.TICKET)
+    """What `--kind` may be. The first is the default."""
+    options: tuple[str, ...] = ()
+    """Which of "--base-url" and "--column" it takes."""
+    settings: type | None = None
+    """A pydantic model, whose fields become `DESKHAND_` settings."""
+    one_per_location = False
+    """Otherwise a location can be two sources: its articles and its tickets."""
+    is_catch_all = False
+    """It gets only those locations that no other type recognises."""
+
+    @abstractmethod
+    def recognises(self, typed: str) -> bool:
+        """Whether a location is of this type when `--type` does not say."""
+
+    @abstractmethod
+    def locate(self, typed: str) -> str:
+        """The location in the one spelling that is stored. A bad one raises `DeskhandError`."""
+
+    def default_name(self, location: str, kind: Kind | None) -> str:
+        return location
+
+    @abstractmethod
+    def open(self, context: SourceContext) -> AbstractContextManager[Source]: ...

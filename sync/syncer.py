@@ -7,26 +7,31 @@ from retrieval.library import Library
 from storage.database import Database, DatabaseUnavailable
 from storage.errors import DeskhandError
 from storage.leases import Lease, LeaseLost, Leases
-from sync.catalog import Catalog, SourceSpec, SourceStatus
+from sync.catalog import Catalog, SourceStatus
 from sync.pipeline.run import Progress, Run, RunOptions
 from sync.report import SyncReport
 from sync.settings import SyncSettings
-from sync.source import Stopped
-
-__all__ = ["Progress", "SyncReport", "Syncer"]
+from sync.source import SourceSpec, Stopped
+from sync.sources.registry import Registry
 
 log = logging.getLogger(__name__)
 
 
 class Syncer:
     def __init__(
-        self, database: Database, leases: Leases, library: Library, settings: SyncSettings
+        self,
+        database: Database,
+        leases: Leases,
+        library: Library,
+        settings: SyncSettings,
+        sources: Registry,
     ) -> None:
         self._database = database
         self._leases = leases
         self._library = library
         self._settings = settings
-        self._catalog = Catalog(database)
+        self._sources = sources
+        self._catalog = Catalog(database, sources)
 
     def add(
         self,
@@ -104,10 +109,12 @@ class Syncer:
         return removed
 
     def _sync(self, status: SourceStatus, lease: Lease | None, options: RunOptions) -> SyncReport:
-        run = Run(self._database, self._library, self._settings, status, lease, options)
+        run = Run(
+            self._database, self._catalog, self._library, self._settings, status, lease, options
+        )
         error = None
         try:
-            run.execute()
+            run.execute(self._sources.type_of(status.spec))
         except (Stopped, LeaseLost, DatabaseUnavailable) as interruption:
             # Not the source's fault, so it is not recorded and the source stays due.
             return run.tally.report(status.name, str(interruption), dry_run=lease is None)

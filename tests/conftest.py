@@ -13,8 +13,8 @@ from deskhand.settings import Settings
 from retrieval.library import Library
 from storage.database import Database
 from storage.leases import Leases
-from sync.spec import describe
 from tests import models
+from tests.sources import describe
 from tests.word_embedder import WordEmbedder
 
 pytest_plugins = [

@@ -43,7 +43,7 @@ def _options(
 
 
 app.command()(demo.demo)
-app.command()(knowledge.add)
+app.command(cls=knowledge.AddCommand)(knowledge.add)
 app.command()(knowledge.sources)
 app.command()(knowledge.remove)
 app.command()(knowledge.sync)

@@ -67,8 +67,7 @@ def _settings_apart_from(real: "Settings") -> "Settings":
 
 
 def _load_sample(app: "Application") -> None:
-    from sync.spec import describe
-
+    describe = app.sources.describe
     app.refresh_index()  # an index that is first made for a full library looks like a lost one
     articles = describe(SAMPLE / "articles", name="help", base_url="https://help.example.com")
     for spec in (articles, describe(SAMPLE / "tickets.jsonl", name="tickets")):

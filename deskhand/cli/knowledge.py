@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from deskhand.cli.shell import application, say
 
@@ -38,6 +39,17 @@ AllowMassDelete = Annotated[
 ]
 
 
+class AddCommand(TyperCommand):
+    """Loads the types of source only when its own help is asked for."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        from deskhand.sources import SOURCES
+
+        option: Any = next(each for each in self.params if each.name == "type")
+        option.help = f"One of: {', '.join(SOURCES.types)}."
+        super().format_help(ctx, formatter)
+
+
 def add(
     location: Annotated[str, typer.Argument(help="A file, a folder, a site or a helpdesk.")],
     name: Annotated[str | None, typer.Option(help="By default taken from the location.")] = None,
@@ -46,9 +58,7 @@ def add(
         str | None,
         typer.Option(metavar="public|staff", help="By default tickets are for staff only."),
     ] = None,
-    type: Annotated[
-        str | None, typer.Option(help="files, site, zendesk, intercom or discourse.")
-    ] = None,
+    type: Annotated[str | None, typer.Option()] = None,
     base_url: Annotated[str | None, typer.Option(help="Where the files are published.")] = None,
     column: Annotated[
         list[str] | None,
@@ -62,11 +72,9 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Register a file, folder, site or helpdesk and sync it. Again, to change its options."""
-    from sync.catalog import describe
-
     columns = _columns(column or [])
     with application() as app:
-        described = describe(
+        described = app.sources.describe(
             location,
             name=name,
             type=type,
@@ -106,7 +114,7 @@ def sync(
     allow_mass_delete: AllowMassDelete = False,
     as_json: AsJson = False,
 ) -> None:
-    """Bring the knowledge base level with its sources."""
+    """Bring the knowledge base up to date with its sources."""
     failed = False
     with application() as app:
         names = [source.name for source in app.catalog.all()] if name is None else [name]

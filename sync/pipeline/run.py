@@ -12,7 +12,7 @@ from retrieval.redaction import Redactor
 from storage.database import Database
 from storage.leases import Lease
 from sync import source as events
-from sync.catalog import Catalog, SourceSpec, SourceStatus
+from sync.catalog import Catalog, SourceStatus
 from sync.pipeline.batch import Batch, label
 from sync.pipeline.cache import SourceCache
 from sync.pipeline.deletions import Deletions
@@ -20,8 +20,7 @@ from sync.pipeline.preparing import TICKET_RULES_VERSION, Prepared, prepare, wit
 from sync.report import Tally
 from sync.requesters import Erased, requester_key
 from sync.settings import SyncSettings
-from sync.source import CacheEntry, Event, SourceFailed, Stopped, Ticket
-from sync.sources.registry import open_source
+from sync.source import SourceContext, SourceFailed, SourceSpec, SourceType, Stopped, Ticket
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +39,7 @@ class Run:
     def __init__(
         self,
         database: Database,
+        catalog: Catalog,
         library: Library,
         settings: SyncSettings,
         status: SourceStatus,
@@ -48,7 +48,7 @@ class Run:
     ) -> None:
         """Without a lease it is a dry run."""
         self.tally = Tally()
-        self._catalog = Catalog(database)
+        self._catalog = catalog
         self._library = library
         self._settings = settings
         self._status = status
@@ -66,13 +66,13 @@ class Run:
         self._done = 0
         self._expected: int | None = None
 
-    def execute(self) -> None:
+    def execute(self, source_type: SourceType) -> None:
         checkpoint = self._status.checkpoint
         if self._status.read_with != self._read_with:
             self._start_over()
             checkpoint = None
         spec, stop = self._status.spec, self._options.stop
-        with open_source(spec, self._settings, self._look_up, stop) as source:
+        with source_type.open(SourceContext(spec, self._settings, self._look_up, stop)) as source:
             if source.lists_everything:
                 self._deletions = Deletions(self._name, self._library.keys(self._name))
             self._take_in(source.read(checkpoint))
@@ -81,7 +81,7 @@ class Run:
         if self._faltered:
             raise SourceFailed(self._faltered)
 
-    def _look_up(self, name: str) -> CacheEntry | None:
+    def _look_up(self, name: str) -> events.CacheEntry | None:
         return self._cache.look_up(name, self._deletions.stored)
 
     def _start_over(self) -> None:
@@ -100,7 +100,7 @@ class Run:
             self.tally.warnings.append(f"The audience of {relabelled} documents has changed.")
         self._catalog.save_checkpoint(self._name, None, self._read_with, self._lease)
 
-    def _take_in(self, stream: Iterator[Event]) -> None:
+    def _take_in(self, stream: Iterator[events.Event]) -> None:
         try:
             for event in stream:
                 self._handle(event)
@@ -112,7 +112,7 @@ class Run:
             raise
         self._batch.flush()
 
-    def _handle(self, event: Event) -> None:
+    def _handle(self, event: events.Event) -> None:
         match event:
             case events.Upsert(item):
                 self._upsert(item)

@@ -1,47 +1,119 @@
-"""Builds the source that a spec describes."""
+"""The types of source, and which of them is meant by what was typed after `deskhand add`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from threading import Event
+from typing import TypeVar
 
-from retrieval.documents import Kind
+from pydantic import create_model
+
+from retrieval.documents import Audience, Kind
+from storage.errors import DeskhandError
 from sync.settings import SyncSettings
-from sync.source import LookUp, Source
-from sync.sources.discourse.api import DiscourseApi
-from sync.sources.discourse.topics import DiscourseTopics
-from sync.sources.http import Http
-from sync.sources.intercom.api import IntercomApi
-from sync.sources.intercom.articles import IntercomArticles
-from sync.sources.intercom.conversations import IntercomConversations
-from sync.sources.site.crawl import SiteCrawl
-from sync.sources.zendesk.api import ZendeskApi
-from sync.sources.zendesk.articles import ZendeskArticles
-from sync.sources.zendesk.tickets import ZendeskTickets
-from sync.spec import SourceSpec, SourceType
+from sync.source import SourceFailed, SourceSpec, SourceType
+from sync.sources.web import web_url
+
+RESERVED_NAME = "approved-answers"
+_MINUTES_IN_A_YEAR = 525_600
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+Choice = TypeVar("Choice", bound=str)
 
 
-@contextmanager
-def open_source(
-    spec: SourceSpec, settings: SyncSettings, look_up: LookUp, stop: Event
-) -> Iterator[Source]:
-    if spec.type is SourceType.FILES:
-        # Imported here, as its PDF and Office readers are slow to load.
-        from sync.sources.files import FileSource
+class Registry:
+    def __init__(self, *types: SourceType) -> None:
+        """The first also gets what none recognises, and so says what is wrong with it."""
+        self.types: Mapping[str, SourceType] = {each.name: each for each in types}
 
-        yield FileSource(Path(spec.location), spec.kind, spec.base_url, spec.columns, look_up)
-        return
-    with Http(spec.location, settings, stop) as http:
-        match spec.type, spec.kind:
-            case SourceType.ZENDESK, Kind.TICKET:
-                yield ZendeskTickets(ZendeskApi(http, settings))
-            case SourceType.ZENDESK, _:
-                yield ZendeskArticles(ZendeskApi(http, settings), spec.audience)
-            case SourceType.INTERCOM, Kind.TICKET:
-                yield IntercomConversations(IntercomApi(http, settings))
-            case SourceType.INTERCOM, _:
-                yield IntercomArticles(IntercomApi(http, settings))
-            case SourceType.DISCOURSE, _:
-                yield DiscourseTopics(DiscourseApi(http, settings), look_up)
-            case _:
-                yield SiteCrawl(http, settings, look_up)
+    def settings_model(self) -> type[SyncSettings]:
+        """The settings of syncing and of every type, in one model."""
+        models = dict.fromkeys(each.settings for each in self.types.values() if each.settings)
+        return create_model("SourceSettings", __base__=(*models, SyncSettings))
+
+    def type_of(self, spec: SourceSpec) -> SourceType:
+        if spec.type not in self.types:
+            raise SourceFailed(
+                f"This version of Deskhand has no source type '{spec.type}', so its documents "
+                f"stay as they are. Upgrade, or run `deskhand remove {spec.name}`."
+            )
+        return self.types[spec.type]
+
+    def describe(
+        self,
+        location: str | Path,
+        *,
+        name: str | None = None,
+        type: str | None = None,
+        kind: str | None = None,
+        audience: str | None = None,
+        base_url: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        every_minutes: float | None = None,
+    ) -> SourceSpec:
+        """Check the options and infer the name and type. Nothing is fetched."""
+        typed = str(location)
+        if not typed.strip():
+            raise DeskhandError("The location is empty. Give a file, a folder or a URL.")
+        chosen = _choice(self.types, type, "--type")
+        source_type = self.types[chosen] if chosen else self._recognising(typed)
+        place = source_type.locate(typed)
+        held = _kind_for(source_type, _choice(Kind, kind, "--kind"))
+        for option, value in (("--base-url", base_url), ("--column", columns)):
+            if value and option not in source_type.options:
+                takers = [each.name for each in self.types.values() if option in each.options]
+                raise DeskhandError(f"{option} is for {' and '.join(takers)}. Leave it out here.")
+        if base_url:
+            web_url(base_url, "--base-url")
+        if every_minutes is not None and not 0 < every_minutes <= _MINUTES_IN_A_YEAR:
+            raise DeskhandError("--every takes minutes, above 0 and at most a year, such as 15.")
+        return SourceSpec(
+            name=_checked(_slug(source_type.default_name(place, held)) if name is None else name),
+            location=place,
+            type=source_type.name,
+            kind=held,
+            audience=_choice(Audience, audience, "--audience"),
+            base_url=base_url,
+            columns=dict(columns or {}),
+            every_minutes=every_minutes,
+            guessed=frozenset(key for key, given in (("name", name), ("type", type)) if not given),
+        )
+
+    def _recognising(self, typed: str) -> SourceType:
+        types = sorted(self.types.values(), key=lambda each: each.is_catch_all)
+        return next((each for each in types if each.recognises(typed.strip())), types[0])
+
+
+def _choice(choices: Iterable[Choice], value: str | None, option: str) -> Choice | None:
+    if value is None:
+        return None
+    for choice in choices:
+        if value.lower() in (choice, f"{choice}s"):
+            return choice
+    raise DeskhandError(f"{option} cannot be '{value}'. Choose from: {', '.join(choices)}.")
+
+
+def _kind_for(source_type: SourceType, chosen: Kind | None) -> Kind | None:
+    usual = source_type.kinds[0]
+    if chosen and chosen not in source_type.kinds:
+        raise DeskhandError(
+            f"A {source_type.name} source holds {usual}s, not {chosen}s. Leave out --kind, "
+            "or say with --type which helpdesk this is."
+        )
+    return chosen or usual
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^\w.]+", "-", text.lower()).strip("-.")[:64] or "source"
+
+
+def _checked(name: str) -> str:
+    if name.lower() == RESERVED_NAME:
+        raise DeskhandError(
+            f"'{RESERVED_NAME}' holds the answers that agents approve. Choose another --name."
+        )
+    if not _NAME.fullmatch(name):
+        raise DeskhandError(
+            f"'{name}' cannot name a source. Give --name up to 64 letters, digits, dots, "
+            "dashes and underscores, starting with a letter or digit."
+        )
+    return name

@@ -14,8 +14,8 @@ from bot.store.tables import ConversationRow, DeliveryRow, MessageRow
 from deskhand.cli.demo import SAMPLE
 from deskhand.runtime.service import Service
 from storage.values import now
-from sync.spec import describe
 from tests.servers.chat_driver import until
+from tests.sources import describe
 
 EXPORT = "How do I export my invoices?"
 EXPORT_URL = "https://help.example.com/export-invoices"

@@ -18,8 +18,8 @@ from deskhand.runtime.workflow import Workflow
 from deskhand.schema import revisions
 from deskhand.settings import Settings
 from sync.erasure import Erasure
-from sync.spec import describe
 from tests.adapters.web.week import busy_week
+from tests.sources import describe
 
 HOMES = Path(__file__).with_name("homes")
 TICKET = {"subject": "Blank labels", "description": "They print blank.", "resolution": "Use PDF."}

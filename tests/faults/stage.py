@@ -17,11 +17,11 @@ from retrieval.indexes.change_log import ChangeLog
 from retrieval.indexes.indexer import fingerprint
 from retrieval.indexes.protocol import Query
 from retrieval.tables import DocumentRow, PassageRow, VectorRow
-from sync.spec import describe
 from tests.faults.mortal import PATIENCE_SECONDS, Mortal
 from tests.models import embedding_model
 from tests.servers.discord import DiscordServer
 from tests.servers.slack import SlackServer
+from tests.sources import describe
 
 QUESTION = "Within how many days of the charge can I get a full refund?"
 POLICY = "# Refund policy\n\nYou can get a full refund within 14 days of the charge.\n"

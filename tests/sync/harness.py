@@ -4,25 +4,28 @@ import threading
 
 from sqlmodel import SQLModel
 
-from sync.catalog import Catalog, describe
-from sync.settings import SyncSettings
+from deskhand.settings import SourceSettings
+from deskhand.sources import SOURCES
+from sync.catalog import Catalog
 from sync.syncer import Syncer
+from tests.sources import describe
 
 
 class Harness:
     def __init__(self, database, leases, library):
         self.database, self.leases, self.library = database, leases, library
-        self.catalog = Catalog(database)
+        self.sources = SOURCES
+        self.catalog = Catalog(database, SOURCES)
         self.options = {"sync_retry_seconds": 0, "sync_retries": 1}
 
     @property
     def settings(self):
-        return SyncSettings(**self.options)
+        return SourceSettings(**self.options)
 
     @property
     def syncer(self):
         """A new one each time, as after a restart."""
-        return Syncer(self.database, self.leases, self.library, self.settings)
+        return Syncer(self.database, self.leases, self.library, self.settings, self.sources)
 
     def register(self, location, name="kb", **options):
         return self.catalog.add(describe(location, name=name, **options))

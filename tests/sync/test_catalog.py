@@ -1,7 +1,8 @@
 import pytest
 
 from storage.errors import DeskhandError
-from sync.catalog import describe
+from sync.tables import SourceRow
+from tests.sources import describe
 
 
 @pytest.mark.parametrize(
@@ -94,3 +95,15 @@ def test_clashes_and_unknown_names_are_explained(kb):
         kb.register("https://a.example", "other")
     with pytest.raises(DeskhandError, match="There are: help"):
         kb.catalog.get("hlep")
+
+
+def test_a_type_from_a_newer_version_fails_alone_and_loses_nothing(kb, tmp_path):
+    for name in ("kb", "other"):
+        (tmp_path / f"{name}.md").write_text("# Refunds\n\nThey take five days.")
+        assert kb.add(tmp_path / f"{name}.md", name).ok
+    with kb.database.writing() as session:
+        session.get(SourceRow, "kb").sqlmodel_update({"type": "wiki", "checkpoint": {"at": 7}})
+    assert "no source type 'wiki'" in kb.sync(allow_mass_delete=True).error
+    assert (kb.titles(), kb.catalog.get("kb").checkpoint) == ({"Refunds"}, {"at": 7})
+    assert kb.sync("other").ok
+    assert kb.syncer.remove("kb") == 1

@@ -6,9 +6,12 @@ from sqlmodel import update
 from retrieval.documents import Audience, Document, DocumentKey
 from storage.errors import DeskhandError
 from storage.leases import LeaseRow
-from sync.catalog import describe
 from sync.pipeline import batch, run
 from sync.source import Checkpoint, Gone, Reply, Skipped, SourceFailed, Ticket, Upsert
+from sync.sources.files import Files
+from sync.sources.registry import Registry
+from sync.sources.site import Site
+from tests.sources import describe
 
 
 class Script:
@@ -28,9 +31,11 @@ class Script:
 
 
 @pytest.fixture
-def script(kb, tmp_path, monkeypatch):
+def script(kb, tmp_path):
     script = Script()
-    monkeypatch.setattr(run, "open_source", lambda *_: nullcontext(script))
+    files, site = Files(), Site()
+    files.open = site.open = lambda _: nullcontext(script)
+    kb.sources = Registry(files, site)
     kb.register(tmp_path)
     return script
 

@@ -8,8 +8,8 @@ from typing import Any
 import httpx
 from pydantic import AwareDatetime, BaseModel
 
-from sync.settings import SyncSettings
 from sync.source import Skipped, SourceFailed
+from sync.sources.discourse import DiscourseSettings
 from sync.sources.http import Http
 from sync.sources.records import RECORD, is_meant_for, page_of, record_of, revealed
 
@@ -63,7 +63,7 @@ class _Site(BaseModel):
 
 
 class DiscourseApi:
-    def __init__(self, http: Http, settings: SyncSettings) -> None:
+    def __init__(self, http: Http, settings: DiscourseSettings) -> None:
         self.base = http.base
         self.if_refused = (
             f"If the forum needs a login, set DESKHAND_DISCOURSE_URL={self.base} and "

@@ -1,5 +1,40 @@
 """A file or folder of pages, or of records exported from elsewhere."""
 
-from sync.sources.files.source import FileSource
+import os
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
-__all__ = ["FileSource"]
+from retrieval.documents import Kind
+from storage.errors import DeskhandError
+from sync.source import Source, SourceContext, SourceType
+
+
+class Files(SourceType):
+    name = "files"
+    kinds = (None, Kind.ARTICLE, Kind.TICKET)
+    options = ("--base-url", "--column")
+    one_per_location = True
+
+    def recognises(self, typed: str) -> bool:
+        return "://" not in typed and os.path.lexists(Path(typed).expanduser())
+
+    def locate(self, typed: str) -> str:
+        if "://" in typed:
+            raise DeskhandError("--type files needs a path. Download the file, then add it.")
+        # Links are not resolved, so that one such as `current` may be pointed at a new release.
+        path = os.path.normpath(Path(typed).expanduser().absolute())
+        if not os.path.lexists(path):
+            fix = "Check the path; a web address starts with https://."
+            raise DeskhandError(f"{path}: no such file or folder. {fix}")
+        return path
+
+    def default_name(self, location: str, kind: Kind | None) -> str:
+        return Path(location).stem if Path(location).is_file() else Path(location).name
+
+    def open(self, context: SourceContext) -> AbstractContextManager[Source]:
+        from sync.sources.files.source import FileSource
+
+        spec, path = context.spec, Path(context.spec.location)
+        return nullcontext(
+            FileSource(path, spec.kind, spec.base_url, spec.columns, context.look_up)
+        )

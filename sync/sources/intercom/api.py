@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx
 from pydantic import BaseModel
 
-from sync.settings import SyncSettings
 from sync.source import SourceFailed
 from sync.sources.http import Http, where
+from sync.sources.intercom import IntercomSettings
 from sync.sources.records import RECORD, is_meant_for, page_of, revealed
 
 # Earlier versions do not say who may see an article.
@@ -49,7 +49,7 @@ class _Paged(BaseModel):
 
 
 class IntercomApi:
-    def __init__(self, http: Http, settings: SyncSettings) -> None:
+    def __init__(self, http: Http, settings: IntercomSettings) -> None:
         token = revealed(settings.intercom_token)
         if not token:
             raise SourceFailed(

@@ -1,1 +1,42 @@
 """Any help site, by its address or its sitemap."""
+
+from urllib.parse import SplitResult, urlsplit
+
+from pydantic import Field
+
+from retrieval.documents import Kind
+from sync.settings import SyncSettings
+from sync.source import Source, SourceContext
+from sync.sources.http import Http
+from sync.sources.web import WebSourceType
+
+
+class SiteSettings(SyncSettings):
+    crawl_max_pages: int = Field(default=10_000, ge=1, description="Addresses read on one site.")
+    crawl_max_page_bytes: int = Field(default=5_000_000, ge=1, description="The largest page.")
+    crawl_max_redirects: int = Field(default=5, ge=0, description="Redirects for one address.")
+
+
+class Site(WebSourceType):
+    name = "site"
+    kinds = (Kind.ARTICLE,)
+    settings = SiteSettings
+    is_catch_all = True
+
+    def recognises(self, typed: str) -> bool:
+        # Taken for a path, an address with a password would be repeated in the error.
+        return "://" in typed or "@" in typed.partition("/")[0]
+
+    def path_of(self, url: SplitResult) -> str:
+        if url.query:
+            return f"{url.path}?{url.query}"
+        return url.path if url.path.strip("/") else ""
+
+    def default_name(self, location: str, kind: Kind | None) -> str:
+        folders = [part for part in urlsplit(location).path.split("/") if part and "." not in part]
+        return "-".join([super().default_name(location, kind), *folders[:2]])
+
+    def reader(self, http: Http, context: SourceContext) -> Source:
+        from sync.sources.site.crawl import SiteCrawl
+
+        return SiteCrawl(http, context.settings, context.look_up)

@@ -10,7 +10,6 @@ from urllib.parse import urljoin
 import httpx
 
 from retrieval.documents import Document, DocumentKey, digest
-from sync.settings import SyncSettings
 from sync.source import (
     Event,
     Expected,
@@ -26,6 +25,7 @@ from sync.source import (
 )
 from sync.sources.http import Http, TooLarge, Unreachable, answered, same_host
 from sync.sources.limits import Unreadable
+from sync.sources.site import SiteSettings
 from sync.sources.site.addresses import CrawlScope, absolute, is_asset, is_sitemap
 from sync.sources.site.fetching import Fetcher, NotFetched
 from sync.sources.site.pages import Page, is_html, page_in
@@ -53,7 +53,7 @@ class SiteCrawl:
 
     lists_everything = True
 
-    def __init__(self, http: Http, settings: SyncSettings, look_up: LookUp) -> None:
+    def __init__(self, http: Http, settings: SiteSettings, look_up: LookUp) -> None:
         self._http = http
         self._settings = settings
         self._look_up = look_up

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import httpx
 from protego import Protego
 
-from sync.settings import SyncSettings
 from sync.source import SourceFailed
 from sync.sources.http import USER_AGENT, Http, same_host
+from sync.sources.site import SiteSettings
 from sync.sources.site.addresses import absolute
 
 MAX_CRAWL_DELAY_SECONDS = 30
@@ -20,7 +20,7 @@ class NotFetched(SourceFailed):
 
 
 class Fetcher:
-    def __init__(self, http: Http, settings: SyncSettings) -> None:
+    def __init__(self, http: Http, settings: SiteSettings) -> None:
         """Reads robots.txt. A server error there stops the crawl; a missing one allows all."""
         self._http = http
         self._settings = settings

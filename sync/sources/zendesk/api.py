@@ -7,10 +7,10 @@ from typing import Any
 import httpx
 from pydantic import BaseModel
 
-from sync.settings import SyncSettings
 from sync.source import SourceFailed
 from sync.sources.http import Http, where
 from sync.sources.records import RECORD, is_meant_for, page_of, revealed
+from sync.sources.zendesk import ZendeskSettings
 
 TOKEN_SECONDS = 1800
 _CHECK_CLIENT = "Check DESKHAND_ZENDESK_CLIENT_ID and DESKHAND_ZENDESK_CLIENT_SECRET."
@@ -31,7 +31,7 @@ class _Meta(BaseModel):
 class ZendeskApi:
     """Anonymous until `sign_in` is called."""
 
-    def __init__(self, http: Http, settings: SyncSettings) -> None:
+    def __init__(self, http: Http, settings: ZendeskSettings) -> None:
         self.base = http.base
         self._http = http
         self._settings = settings

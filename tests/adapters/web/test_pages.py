@@ -6,10 +6,10 @@ from sqlmodel import select
 from bot.answers import Question
 from bot.privacy.expiry import expire
 from bot.store.tables import AnswerRow
-from sync.spec import describe
 from tests.adapters.web.served import page_of, path_of, text_of
 from tests.adapters.web.week import busy_week
 from tests.bot.insights.history import canned, in_chat
+from tests.sources import describe
 
 
 def queues(response):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.answers import Outcome, Question, Turn
 from retrieval.documents import Audience, Scope
-from sync.spec import describe
+from tests.sources import describe
 
 STAFF = Scope(Audience.STAFF)
 REFUNDS = {

@@ -16,10 +16,10 @@ from deskhand.cli import app as cli
 from deskhand.schema import migrate
 from storage.database import Database
 from storage.values import now
-from sync.spec import describe
 from tests.bot.fixtures import REFUND
 from tests.bot.insights.history import CUSTOMER, canned, hand_over, in_chat
 from tests.servers.chat_driver import until
+from tests.sources import describe
 
 MARK = "zanzibar"
 TICKET = {

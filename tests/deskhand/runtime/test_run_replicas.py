@@ -11,10 +11,10 @@ from bot.staff.tables import ActionRow
 from bot.store.tables import ConversationRow, DeliveryRow
 from retrieval.indexes.change_log import ChangeLog
 from storage.leases import LeaseRow
-from sync.spec import describe
 from tests.bot.fixtures import EXPORT, REFUND
 from tests.servers.chat_driver import until
 from tests.servers.proxy import TcpProxy
+from tests.sources import describe
 
 POLICY = "# Refund policy\n\nYou can get a full refund within {} days of the charge.\n"
 

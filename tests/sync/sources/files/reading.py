@@ -1,5 +1,5 @@
 from sync.source import Gone, Skipped, Upsert
-from sync.sources.files import FileSource
+from sync.sources.files.source import FileSource
 
 
 class Listing:

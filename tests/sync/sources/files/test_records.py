@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from retrieval.documents import Document, DocumentKey, Kind
 from sync.source import Notice, Reply, SourceFailed, Ticket, Upsert
-from sync.sources.files import FileSource
+from sync.sources.files.source import FileSource
 from tests.sync.sources.files.reading import Listing, write
 
 HEADER = ["Ticket ID", "SUBJECT", "description", "Solution", "Status", "Requester", "Private note"]

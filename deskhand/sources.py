@@ -1,0 +1,12 @@
+"""Every type of source. `--type` and the settings follow from this list."""
+
+from sync.sources import discourse, files, intercom, site, zendesk
+from sync.sources.registry import Registry
+
+SOURCES = Registry(
+    files.Files(),
+    site.Site(),
+    zendesk.Zendesk(),
+    intercom.Intercom(),
+    discourse.Discourse(),
+)

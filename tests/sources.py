@@ -1,0 +1,3 @@
+from deskhand.sources import SOURCES
+
+describe = SOURCES.describe
