@@ -23,8 +23,7 @@ from retrieval.chunking import chunk
 from retrieval.documents import Passage
 from retrieval.search import pipeline
 from retrieval.search.fusion import Candidate
-from retrieval.search.pipeline import Evidence
-from retrieval.search.stopwatch import Stopwatch
+from retrieval.search.pipeline import Evidence, Stopwatch
 
 Pick = Callable[[Evidence], Candidate]
 OVERLAP_WORDS = 30

@@ -17,8 +17,7 @@ from bot.answering.excerpts import Excerpts
 from deskhand.application import Application
 from deskhand.evaluation.question_files import QuestionRow, read_questions
 from deskhand.evaluation.scoring import Trial, holds, operating_points
-from retrieval.search.pipeline import Evidence
-from retrieval.search.stopwatch import Stopwatch
+from retrieval.search.pipeline import Evidence, Stopwatch
 from retrieval.search.weights import Weights, probability, weigh
 
 WEIGHTS = Path(__file__).parent.parent / "retrieval/search/weights.json"

@@ -114,6 +114,10 @@ class Catalog:
                 row.last_error, row.failures = storable(error), row.failures + 1
 
 
+def lease_name(source: str) -> str:
+    return f"sync:{source}"
+
+
 def _row(session: Session, name: str) -> SourceRow:
     if row := session.get(SourceRow, name):
         return row

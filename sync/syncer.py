@@ -7,7 +7,7 @@ from retrieval.library import Library
 from storage.database import Database, DatabaseUnavailable
 from storage.errors import DeskhandError
 from storage.leases import Lease, LeaseLost, Leases
-from sync.catalog import Catalog, SourceStatus
+from sync.catalog import Catalog, SourceStatus, lease_name
 from sync.pipeline.run import Progress, Run, RunOptions
 from sync.report import SyncReport
 from sync.settings import SyncSettings
@@ -129,7 +129,3 @@ class Syncer:
             except (LeaseLost, DatabaseUnavailable) as interruption:
                 error = error or str(interruption)
         return run.tally.report(status.name, error, dry_run=lease is None)
-
-
-def lease_name(source: str) -> str:
-    return f"sync:{source}"

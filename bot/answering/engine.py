@@ -17,8 +17,7 @@ from bot.phrases import Phrases
 from retrieval.redaction import mask_secrets
 from retrieval.search.fusion import Candidate
 from retrieval.search.passages import StoredDocument
-from retrieval.search.pipeline import Evidence, Search
-from retrieval.search.stopwatch import Stopwatch
+from retrieval.search.pipeline import Evidence, Search, Stopwatch
 from storage.values import storable
 
 MOST_SOURCES = 3

@@ -1,5 +1,6 @@
 """Hybrid search, top to bottom: read, look up, load, fuse, rerank."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
@@ -23,7 +24,6 @@ from retrieval.search.fusion import (
 from retrieval.search.passages import PassageStore, StoredPassage
 from retrieval.search.queries import Reading, read_alone, read_in_context
 from retrieval.search.similarity import Similarity
-from retrieval.search.stopwatch import Stopwatch
 from retrieval.search.weights import Signals, Weights, probability, weigh
 from retrieval.terms import Terms
 
@@ -51,6 +51,23 @@ class Evidence:
     @property
     def reading(self) -> Reading:
         return self.readings[-1 if self.same_topic > 0.5 else 0]
+
+
+class Stopwatch:
+    """Milliseconds by stage. Each lap is booked to the stage that just ended."""
+
+    def __init__(self) -> None:
+        self.ms: dict[str, float] = {}
+        self._started = self._last = time.perf_counter()
+
+    def lap(self, stage: str) -> None:
+        moment = time.perf_counter()
+        self.ms[stage] = round(self.ms.get(stage, 0) + 1000 * (moment - self._last), 2)
+        self._last = moment
+
+    @property
+    def total_ms(self) -> float:
+        return 1000 * (time.perf_counter() - self._started)
 
 
 class Search:

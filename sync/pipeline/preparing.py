@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from retrieval.documents import Audience, Document, DocumentKey, Kind
 from retrieval.redaction import Redactor
-from sync.requesters import requester_hash
+from sync.erasure import requester_hash
 from sync.source import Gone, Ticket
 from sync.tickets import precedent_of
 

@@ -13,12 +13,12 @@ from storage.database import Database
 from storage.leases import Lease
 from sync import source as events
 from sync.catalog import Catalog, SourceStatus
+from sync.erasure import Erased, requester_key
 from sync.pipeline.batch import Batch, label
 from sync.pipeline.cache import SourceCache
 from sync.pipeline.deletions import Deletions
 from sync.pipeline.preparing import TICKET_RULES_VERSION, Prepared, prepare, with_audience
 from sync.report import Tally
-from sync.requesters import Erased, requester_key
 from sync.settings import SyncSettings
 from sync.source import SourceContext, SourceFailed, SourceSpec, SourceType, Stopped, Ticket
 

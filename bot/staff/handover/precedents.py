@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from retrieval.documents import Audience, Kind, Scope
-from retrieval.search.pipeline import Search
-from retrieval.search.stopwatch import Stopwatch
+from retrieval.search.pipeline import Search, Stopwatch
 
 MOST_TICKETS = 3
 # A reranker logit. An agent loses little by a near miss, so the bar is lower than for answers.

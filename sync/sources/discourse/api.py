@@ -10,8 +10,8 @@ from pydantic import AwareDatetime, BaseModel
 
 from sync.source import Skipped, SourceFailed
 from sync.sources.discourse import DiscourseSettings
+from sync.sources.helpdesk import RECORD, is_meant_for, page_of, record_of, revealed
 from sync.sources.http import Http
-from sync.sources.records import RECORD, is_meant_for, page_of, record_of, revealed
 
 SEARCH_PAGES = 10  # Discourse refuses later ones
 

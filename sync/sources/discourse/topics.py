@@ -12,7 +12,7 @@ from retrieval.documents import DocumentKey, digest
 from sync.cleaning import clean_html
 from sync.source import Event, Gone, LookUp, Remember, Reply, Skipped, Ticket, Unchanged, Upsert
 from sync.sources.discourse.api import DiscourseApi, Listed
-from sync.sources.records import RECORD, or_skipped, page_of, record_of
+from sync.sources.helpdesk import RECORD, or_skipped, page_of, record_of
 from sync.sources.sandbox import converted
 
 # Editing a post does not show in the list, so each sync also reads the topics longest unread.

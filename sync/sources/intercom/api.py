@@ -8,9 +8,9 @@ import httpx
 from pydantic import BaseModel
 
 from sync.source import SourceFailed
+from sync.sources.helpdesk import RECORD, is_meant_for, page_of, revealed
 from sync.sources.http import Http, where
 from sync.sources.intercom import IntercomSettings
-from sync.sources.records import RECORD, is_meant_for, page_of, revealed
 
 # Earlier versions do not say who may see an article.
 VERSION = "2.16"

@@ -8,8 +8,8 @@ from pydantic import AwareDatetime, BaseModel
 from retrieval.documents import Document, DocumentKey
 from sync.cleaning import clean_html
 from sync.source import Event, Gone, Skipped, Upsert
+from sync.sources.helpdesk import RECORD, or_skipped, page_of, record_of
 from sync.sources.intercom.api import IF_REFUSED, IntercomApi
-from sync.sources.records import RECORD, or_skipped, page_of, record_of
 from sync.sources.sandbox import converted
 
 

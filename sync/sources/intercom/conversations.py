@@ -13,8 +13,8 @@ from retrieval.documents import DocumentKey
 from storage.values import now
 from sync.cleaning import clean_html
 from sync.source import Checkpoint, Event, Gone, Reply, Skipped, SourceFailed, Ticket, Upsert
+from sync.sources.helpdesk import RECORD, or_skipped, page_of, record_of
 from sync.sources.intercom.api import IF_REFUSED, IntercomApi, Paging
-from sync.sources.records import RECORD, or_skipped, page_of, record_of
 from sync.sources.sandbox import converted
 
 PAGE_SIZE = 150

@@ -8,8 +8,8 @@ import httpx
 from pydantic import BaseModel
 
 from sync.source import SourceFailed
+from sync.sources.helpdesk import RECORD, is_meant_for, page_of, revealed
 from sync.sources.http import Http, where
-from sync.sources.records import RECORD, is_meant_for, page_of, revealed
 from sync.sources.zendesk import ZendeskSettings
 
 TOKEN_SECONDS = 1800

@@ -10,7 +10,7 @@ from pydantic import AwareDatetime, BaseModel
 from retrieval.documents import DocumentKey
 from sync.cleaning import clean_html
 from sync.source import Checkpoint, Event, Gone, Reply, Skipped, SourceFailed, Ticket, Upsert
-from sync.sources.records import RECORD, or_skipped, page_of, record_of
+from sync.sources.helpdesk import RECORD, or_skipped, page_of, record_of
 from sync.sources.sandbox import converted
 from sync.sources.zendesk.api import ZendeskApi
 

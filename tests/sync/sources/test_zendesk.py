@@ -1,7 +1,7 @@
 import pytest
 
 from retrieval.documents import Audience
-from sync.requesters import requester_hash, requester_key
+from sync.erasure import requester_hash, requester_key
 from tests.servers.helpdesk import CUSTOMER_EMAIL
 from tests.servers.plain_http import Response
 from tests.servers.zendesk import API_TOKEN, CLIENT_SECRET, EMAIL, Zendesk, comment
