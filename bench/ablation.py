@@ -43,7 +43,7 @@ def by_signal(name: str) -> Pick:
 
 def by_reciprocal_rank(found: Evidence) -> Candidate:
     shares: Counter[int] = Counter()
-    for hits in found.hits[found.readings.index(found.reading)]:
+    for hits in found.hits[found.queries.index(found.query)]:
         for ranked in (hits.passages, hits.nearest or []):
             shares.update({hit.id: 1 / (60 + rank) for rank, hit in enumerate(ranked, 1)})
     return max(found.candidates, key=lambda c: shares[c.stored.row_id])

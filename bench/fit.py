@@ -108,9 +108,9 @@ class Fitting:
         return self.weights
 
     def ranking(self) -> None:
-        def choices(sets: Sequence[Asked], reading: str) -> list[list[Option]]:
+        def choices(sets: Sequence[Asked], query: str) -> list[list[Option]]:
             return [
-                [_option(q, c.stored.document.id, getattr(c, reading)) for c in found.candidates]
+                [_option(q, c.stored.document.id, getattr(c, query)) for c in found.candidates]
                 for asked in sets
                 for q, found in asked.evidence()
             ]

@@ -20,7 +20,7 @@ class SourceRow(SQLModel, table=True):
     every_minutes: float | None = None
 
     checkpoint: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))
-    # A hash of the options that the checkpoint and the memos were made with.
+    # A hash of the options that the checkpoint and the cache entries were made with.
     read_with: str = ""
     requested_at: datetime | None = None
     last_attempt_at: datetime | None = None

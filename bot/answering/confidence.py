@@ -23,7 +23,7 @@ class Confidence:
     def signals(self, evidence: Evidence, best: Candidate, rivals: Sequence[Candidate]) -> Signals:
         """None of these scales with the library, and a lead over few rivals is discounted."""
         follows_up = evidence.same_topic > 0.5
-        asked = evidence.reading.terms
+        asked = evidence.query.terms
 
         def signal(candidate: Candidate, name: str) -> float:
             return ((follows_up and candidate.in_context) or candidate.alone)[name]

@@ -48,7 +48,7 @@ class Excerpts:
         roles = [role_of(candidate.stored.passage.headings) for candidate in passages]
         has_solution = Role.SOLUTION in roles
         # "And on Android?" picks the section by itself; a bare "yes" leaves that to the context.
-        context_share = evidence.same_topic / (1 + len(evidence.readings[0].terms))
+        context_share = evidence.same_topic / (1 + len(evidence.queries[0].terms))
 
         def signal(candidate: Candidate, name: str) -> float:
             in_context = (candidate.in_context or candidate.alone)[name]

@@ -15,7 +15,7 @@ KEPT_PER_STAGE = 10
 def trace_of(evidence: Evidence, ranked: Sequence[Candidate]) -> dict[str, Any]:
     # Built from what SQL returned, so that it names nothing that the scope may not see.
     loaded = {candidate.stored.row_id: candidate.stored for candidate in evidence.candidates}
-    lists = evidence.hits[evidence.readings.index(evidence.reading)] if evidence.hits else ()
+    lists = evidence.hits[evidence.queries.index(evidence.query)] if evidence.hits else ()
 
     def listed(hits: list[Hit]) -> list[dict[str, Any]]:
         best = sorted((hit for hit in hits if hit.id in loaded), key=lambda hit: -hit.score)
@@ -24,7 +24,7 @@ def trace_of(evidence: Evidence, ranked: Sequence[Candidate]) -> dict[str, Any]:
     fused = best_per_document(evidence.candidates)[:KEPT_PER_STAGE]
     read = sorted((c for c in evidence.ranked if c.reranked is not None), key=_logit, reverse=True)
     return {
-        "searched": evidence.reading.text,
+        "searched": evidence.query.text,
         "same_topic": round(evidence.same_topic, 3),
         "stages": {
             "bm25": listed([hit for each in lists for hit in each.passages]),

@@ -1,1 +1,1 @@
-"""The search indexes, and what keeps them level with SQL."""
+"""The search indexes, and what keeps them up to date with SQL."""

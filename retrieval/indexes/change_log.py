@@ -50,7 +50,7 @@ class ChangeLog:
     def prune(self, keep: int) -> int:
         newest_first = select(ChangeRow.id).order_by(col(ChangeRow.id).desc())
         with self._database.reading() as session:
-            # The last row always stays: it is what a level index points at.
+            # The last row always stays: it is what an up-to-date index points at.
             cut = session.exec(newest_first.offset(max(keep, 1)).limit(1)).first()
         if cut is None:
             return 0

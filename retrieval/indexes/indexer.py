@@ -1,4 +1,4 @@
-"""Keeps an index level with SQL."""
+"""Keeps an index up to date with SQL."""
 
 import logging
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def fingerprint(embedder: Embedder, terms: Terms) -> str:
 
 
 class _Condition(Enum):
-    LEVEL = "is level"
+    UP_TO_DATE = "is up to date"
     BEHIND = "is behind"
     EMPTY = "has no passages yet"
     MISSING = "is missing or damaged"
@@ -36,8 +36,8 @@ class _Condition(Enum):
     SUPERSEDED = "was rebuilt by a process with another model or language"
 
 
-_NOTHING_TO_DO = (_Condition.LEVEL, _Condition.SUPERSEDED)
-_SEARCHABLE = (_Condition.LEVEL, _Condition.BEHIND, _Condition.EMPTY)
+_NOTHING_TO_DO = (_Condition.UP_TO_DATE, _Condition.SUPERSEDED)
+_SEARCHABLE = (_Condition.UP_TO_DATE, _Condition.BEHIND, _Condition.EMPTY)
 _RESTART = "Restart this process with the same settings; until then it searches by keywords only."
 
 
@@ -62,7 +62,7 @@ class Indexer:
                 take = self._leases.wait_for if wait else self._leases.take
                 if lease := take(self._lease_name()):
                     with lease:
-                        self._level(lease)
+                        self._update(lease)
         except LeaseLost as lost:
             log.warning("%s", lost)
         except DeskhandError as error:
@@ -74,7 +74,7 @@ class Indexer:
         """Build the index afresh from SQL, and return how many passages it holds."""
         with self._leases.wait_for(self._lease_name()) as lease:
             self._refill(lease)
-            self._level(lease)
+            self._update(lease)
             state = self._index.state()
         return state.passages if state else 0
 
@@ -90,7 +90,7 @@ class Indexer:
             return str(error)
         if condition is _Condition.SUPERSEDED:
             return f"The search index {condition.value}. {_RESTART}"
-        if condition is not _Condition.LEVEL and self._last_failure:
+        if condition is not _Condition.UP_TO_DATE and self._last_failure:
             return self._last_failure
         if condition in _SEARCHABLE:
             return None
@@ -129,7 +129,7 @@ class Indexer:
         if state.bookmark == self._log.end():
             if state == self._counted or self._entries.has_passage_count(state.passages):
                 self._counted = state
-                return _Condition.LEVEL
+                return _Condition.UP_TO_DATE
             if state.bookmark == self._log.end():  # or else a change came in during the count
                 return _Condition.MISCOUNTED
         # An empty index may not know its dimensions, and filling one afresh is the faster way.
@@ -138,7 +138,7 @@ class Indexer:
         known = self._log.after(state.bookmark, limit=0) is not None
         return _Condition.BEHIND if known else _Condition.ASTRAY
 
-    def _level(self, lease: Lease) -> None:
+    def _update(self, lease: Lease) -> None:
         # Looks again: whoever held the lease before may have done the work. A refill leaves the
         # index behind by what changed meanwhile, or astray if those were the very first changes.
         for _ in range(3):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from retrieval.search.fusion import Candidate
-from retrieval.search.queries import Reading
+from retrieval.search.queries import SearchQuery
 from retrieval.search.weights import Signals, Weights, weigh
 from retrieval.terms import Terms
 
@@ -29,8 +29,8 @@ def announces_new_topic(question: str) -> bool:
 
 def topic_signals(
     candidates: Sequence[Candidate],
-    alone: Reading,
-    in_context: Reading,
+    alone: SearchQuery,
+    in_context: SearchQuery,
     closeness: float,
     weights: Weights,
     terms: Terms,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from retrieval.indexes.protocol import Hit
 from retrieval.search.passages import StoredPassage
-from retrieval.search.queries import Reading
+from retrieval.search.queries import SearchQuery
 from retrieval.search.weights import Signals, Weights, weigh
 from retrieval.terms import Terms
 
@@ -40,7 +40,7 @@ class RelativeScores:
 
 
 def signals_for(
-    reading: Reading,
+    query: SearchQuery,
     passages: Sequence[StoredPassage],
     similarities: Sequence[float],
     passage_bm25: RelativeScores,
@@ -53,7 +53,7 @@ def signals_for(
             "similarity": similarity,
             "passage_bm25": passage_bm25[passage.row_id],
             "document_bm25": document_bm25[passage.document.row_id],
-            "title": _share_asked_for(titles[passage.document.title], reading.terms),
+            "title": _share_asked_for(titles[passage.document.title], query.terms),
             # A long document has more chances to match by luck.
             "length": math.log(passage.document.passages),
             # And it says what it is about near its start.

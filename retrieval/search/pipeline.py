@@ -1,4 +1,4 @@
-"""Hybrid search, top to bottom: read, look up, load, fuse, rerank."""
+"""Hybrid search, top to bottom: build queries, look up, load, fuse, rerank."""
 
 import time
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from retrieval.search.fusion import (
     signals_for,
 )
 from retrieval.search.passages import PassageStore, StoredPassage
-from retrieval.search.queries import Reading, read_alone, read_in_context
+from retrieval.search.queries import SearchQuery, query_alone, query_in_context
 from retrieval.search.similarity import Similarity
 from retrieval.search.weights import Signals, Weights, probability, weigh
 from retrieval.terms import Terms
@@ -35,11 +35,11 @@ WITHIN_REACH = 3.0
 
 @dataclass(frozen=True)
 class Evidence:
-    readings: Sequence[Reading]
+    queries: Sequence[SearchQuery]
     """The question alone and then, for a follow-up, in its context."""
     vectors: Sequence[Vector] = ()
     hits: Sequence[Sequence[Hits]] = ()
-    """For each reading, the index's lists for each kind of document."""
+    """For each query, the index's lists for each kind of document."""
     candidates: Sequence[Candidate] = ()
     """Every passage that was considered."""
     topic: Signals = field(default_factory=dict)
@@ -49,8 +49,8 @@ class Evidence:
     """The best passage of each document, best first."""
 
     @property
-    def reading(self) -> Reading:
-        return self.readings[-1 if self.same_topic > 0.5 else 0]
+    def query(self) -> SearchQuery:
+        return self.queries[-1 if self.same_topic > 0.5 else 0]
 
 
 class Stopwatch:
@@ -93,22 +93,22 @@ class Search:
     def find(
         self, question: str, earlier: Sequence[str], scope: Scope, watch: Stopwatch
     ) -> Evidence:
-        readings = [read_alone(question, self._terms)]
+        queries = [query_alone(question, self._terms)]
         if earlier and not announces_new_topic(question):
-            readings.append(read_in_context(readings[0], earlier, self._terms))
+            queries.append(query_in_context(queries[0], earlier, self._terms))
         kinds = self._store.kinds_in(scope)
         if not kinds:
-            return Evidence(readings)
+            return Evidence(queries)
         with self._priority.urgent():
-            vectors = [self._embedder.embed_query(reading.text) for reading in readings]
+            vectors = [self._embedder.embed_query(query.text) for query in queries]
             watch.lap("embed")
             hits = [
-                self._look_up(r, v, kinds, scope) for r, v in zip(readings, vectors, strict=True)
+                self._look_up(q, v, kinds, scope) for q, v in zip(queries, vectors, strict=True)
             ]
             watch.lap("index")
             passages = self._store.passages(_passage_ids(hits), scope)
             watch.lap("load")
-            evidence = Evidence(readings, vectors, hits)
+            evidence = Evidence(queries, vectors, hits)
             if not passages:
                 return _nothing_found(evidence)
             evidence = self._fuse(evidence, passages)
@@ -124,46 +124,46 @@ class Search:
             return [best]
         return self._candidates(evidence, passages)
 
-    def judge(self, reading: Reading, candidates: Sequence[Candidate]) -> list[float]:
+    def judge(self, query: SearchQuery, candidates: Sequence[Candidate]) -> list[float]:
         """The reranker's logit for each passage."""
         texts = [without_urls(candidate.stored.passage.match) for candidate in candidates]
-        return self._reranker.score(reading.brief, texts)
+        return self._reranker.score(query.brief, texts)
 
     def _look_up(
-        self, reading: Reading, vector: Vector, kinds: Sequence[Kind], scope: Scope
+        self, query: SearchQuery, vector: Vector, kinds: Sequence[Kind], scope: Scope
     ) -> list[Hits]:
         # Each kind gets lists of its own, or many like tickets would crowd out the article.
         model = fingerprint(self._embedder, self._terms)
         return self._index.search(
-            [Query(reading.terms, vector, model, kind, scope, HITS_PER_LIST) for kind in kinds]
+            [Query(query.terms, vector, model, kind, scope, HITS_PER_LIST) for kind in kinds]
         )
 
     def _candidates(self, evidence: Evidence, passages: Sequence[StoredPassage]) -> list[Candidate]:
         matrix = np.stack([passage.vector for passage in passages])
-        by_reading = [
+        by_query = [
             signals_for(
-                reading,
+                query,
                 passages,
                 self._similarity.between(vector, matrix),
                 RelativeScores((each.passages for each in hits), HITS_PER_LIST),
                 RelativeScores((each.documents for each in hits), HITS_PER_LIST),
                 self._terms,
             )
-            for reading, vector, hits in zip(
-                evidence.readings, evidence.vectors, evidence.hits, strict=True
+            for query, vector, hits in zip(
+                evidence.queries, evidence.vectors, evidence.hits, strict=True
             )
         ]
-        return [Candidate(*row) for row in zip(passages, *by_reading, strict=True)]
+        return [Candidate(*row) for row in zip(passages, *by_query, strict=True)]
 
     def _fuse(self, evidence: Evidence, passages: Sequence[StoredPassage]) -> Evidence:
         candidates = self._candidates(evidence, passages)
-        if len(evidence.readings) > 1:
+        if len(evidence.queries) > 1:
             alone, in_context = evidence.vectors
             [closeness] = self._similarity.between(alone, in_context[np.newaxis])
             topic = topic_signals(
                 candidates,
-                evidence.readings[0],
-                evidence.readings[1],
+                evidence.queries[0],
+                evidence.queries[1],
                 closeness,
                 self._weights,
                 self._terms,
@@ -178,7 +178,7 @@ class Search:
         """Blend the reranker in. Letting it overwrite the order ranks worse than leaving it out."""
         chosen = _worth_reranking(evidence.ranked)
         logits = dict(
-            zip((c.stored for c in chosen), self.judge(evidence.reading, chosen), strict=True)
+            zip((c.stored for c in chosen), self.judge(evidence.query, chosen), strict=True)
         )
         factor = self._weights.reranker["in_context" if evidence.same_topic > 0.5 else "alone"]
         # Those that it did not read are taken to be no better than the worst that it did.

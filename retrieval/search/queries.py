@@ -1,4 +1,4 @@
-"""The ways to read a question: on its own, and as the next turn of its conversation."""
+"""What is searched for: the question on its own, and as the next turn of its conversation."""
 
 import math
 from collections import Counter
@@ -20,7 +20,7 @@ MOST_TERMS = 60
 
 
 @dataclass(frozen=True)
-class Reading:
+class SearchQuery:
     text: str
     """What is embedded."""
     brief: str
@@ -28,7 +28,7 @@ class Reading:
     terms: Mapping[str, float]
 
 
-def read_alone(question: str, terms: Terms) -> Reading:
+def query_alone(question: str, terms: Terms) -> SearchQuery:
     keywords = condense(question, KEYWORDS_READ)
     weights = _weights(terms.of(keywords))
     # A long message's first line is its subject.
@@ -36,12 +36,12 @@ def read_alone(question: str, terms: Terms) -> Reading:
     if rest:
         weights.update(dict.fromkeys(terms.of(subject), 0.5))
     prose = without_urls(question).strip() or question
-    return Reading(
+    return SearchQuery(
         condense(prose, MODEL_READS), condense(prose, RERANKER_READS), _heaviest(weights)
     )
 
 
-def read_in_context(alone: Reading, earlier: Sequence[str], terms: Terms) -> Reading:
+def query_in_context(alone: SearchQuery, earlier: Sequence[str], terms: Terms) -> SearchQuery:
     """`earlier` is oldest first."""
     turns = [condense(without_urls(turn), EARLIER_TURN_READ) for turn in earlier[-EARLIER_TURNS:]]
     weights: Counter[str] = Counter(alone.terms)
@@ -49,7 +49,7 @@ def read_in_context(alone: Reading, earlier: Sequence[str], terms: Terms) -> Rea
         fade = FADE_PER_TURN**age
         weights.update({term: fade * weight for term, weight in _weights(terms.of(turn)).items()})
     text = " ".join([alone.brief, *(turn[:200] for turn in reversed(turns))])
-    return Reading(text[:MODEL_READS], text[:RERANKER_READS], _heaviest(weights))
+    return SearchQuery(text[:MODEL_READS], text[:RERANKER_READS], _heaviest(weights))
 
 
 def _weights(terms: Sequence[str]) -> Counter[str]:

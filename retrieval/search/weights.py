@@ -18,7 +18,7 @@ class Weights:
     same_topic: Signals
     """The log-odds that a follow-up stays on its conversation's topic."""
     reranker: Signals
-    """The factor on the reranker's logit, for each of the two readings."""
+    """The factor on the reranker's logit, for each of the two queries."""
     confidence: Signals
     """The log-odds that the best document answers."""
     excerpt: Signals

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 _OMITTED = "[…]"
 _SHORTEST_QUOTATION = 4  # words; fewer are a button's label or an error code
-_SHORTEST_ECHO = 8  # words; fewer agree by chance, as both people describe one problem
+_SHORTEST_COPY = 8  # words; fewer agree by chance, as both people describe one problem
 
 _CODE = re.compile(r"(```.*?```|`[^`\n]+`)", re.DOTALL)
 _QUOTATION = re.compile(r'"[^"\n]{1,1000}"|“[^“”]{1,1000}”|(?<!\w)[\'‘][^\n‘]{1,300}?[\'’](?!\w)')
@@ -19,7 +19,7 @@ def without_customer_quotes(resolution: str, customer_texts: Sequence[str]) -> s
     words = _words("\n".join(customer_texts))
     runs = {
         _run(words, at, n)
-        for n in (_SHORTEST_QUOTATION, _SHORTEST_ECHO)
+        for n in (_SHORTEST_QUOTATION, _SHORTEST_COPY)
         for at in _starts(words, n)
     }
 
@@ -32,7 +32,7 @@ def without_customer_quotes(resolution: str, customer_texts: Sequence[str]) -> s
         if is_code:
             # A corrected command shares most of its words with the wrong one, and must stay whole.
             code = piece.partition("\n")[2] or piece
-            return _OMITTED if is_copy(code, _SHORTEST_ECHO) else piece
+            return _OMITTED if is_copy(code, _SHORTEST_COPY) else piece
         piece = _QUOTATION.sub(
             lambda match: _OMITTED if is_copy(match[0], _SHORTEST_QUOTATION) else match[0], piece
         )
@@ -48,11 +48,11 @@ def _without_runs(text: str, runs: set[tuple[str, ...]]) -> str:
     words = _words(text)
     pieces: list[str] = []
     done = 0
-    for at in _starts(words, _SHORTEST_ECHO):
-        if _run(words, at, _SHORTEST_ECHO) in runs:
+    for at in _starts(words, _SHORTEST_COPY):
+        if _run(words, at, _SHORTEST_COPY) in runs:
             if matches[at].start() >= done:
                 pieces += [text[done : matches[at].start()], _OMITTED]
-            done = matches[at + _SHORTEST_ECHO - 1].end()
+            done = matches[at + _SHORTEST_COPY - 1].end()
     return "".join(pieces) + text[done:]
 
 

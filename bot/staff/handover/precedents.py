@@ -22,7 +22,7 @@ class PastTicket:
 def similar_tickets(search: Search, question: str) -> list[PastTicket]:
     evidence = search.find(question, [], Scope(Audience.STAFF), Stopwatch())
     tickets = [c for c in evidence.ranked if c.stored.document.kind is Kind.TICKET][:MOST_TICKETS]
-    scores = search.judge(evidence.reading, tickets) if tickets else []
+    scores = search.judge(evidence.query, tickets) if tickets else []
     close = [c.stored for c, score in zip(tickets, scores, strict=True) if score >= RESEMBLES]
     return [
         PastTicket(

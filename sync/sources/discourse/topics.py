@@ -127,7 +127,7 @@ class DiscourseTopics:
         if response.status_code in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
             return Gone(key, "deleted")
         if response.status_code == httpx.codes.FORBIDDEN:
-            # Left to absence, as the whole forum may just have been closed to us.
+            # Not `Gone`, as the whole forum may just have been closed to us.
             return Skipped(where, "in a restricted category")
         page_of(_Identified, response, self._api.if_refused)
         topic = record_of(_Topic, response.json(), "topic")

@@ -149,7 +149,7 @@ class SiteCrawl:
             if response.status_code not in _ABSENT:
                 yield from self._events(url, response, before)
                 return
-        # Left to absence rather than `Gone`: a bad deployment answers 404 everywhere.
+        # Not `Gone`, which skips the check for an outage: a bad deployment answers 404 everywhere.
         yield Skipped(places[0], "not found")
 
     def _events(self, url: str, response: httpx.Response, before: Visit | None) -> Iterator[Event]:

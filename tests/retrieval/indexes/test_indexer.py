@@ -119,7 +119,7 @@ def test_a_suspended_document_is_left_out_until_it_is_restored(process):
     assert process.counts("refund") == (1, 1, 2)
 
 
-def test_a_level_index_costs_one_read(process):
+def test_an_up_to_date_index_costs_one_read(process):
     process.indexer.catch_up()
     statements = []
 
@@ -188,7 +188,7 @@ def test_an_index_that_is_ahead_of_a_restored_database_is_refilled(tmp_path, ind
     assert (restored.counts("invoice"), restored.counts("password")) == ((0, 0, 2), (1, 1, 2))
 
 
-def test_pruning_spares_a_level_index_and_refills_one_that_is_too_far_behind(backend, process):
+def test_pruning_spares_an_up_to_date_index_and_refills_one_too_far_behind(backend, process):
     generations = backend.generations()
     assert [process.indexer.prune_log(keep) for keep in (2, 0, 0)] == [0, 1, 0]
     process.indexer.catch_up()

@@ -1,4 +1,4 @@
-"""What every source must do, through the real runner and a loopback server."""
+"""What every source must do, through the real syncer and a loopback server."""
 
 import logging
 import re

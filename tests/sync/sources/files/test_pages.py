@@ -123,13 +123,13 @@ def test_unchanged_html_is_not_converted_again(tmp_path):
     write(tmp_path, "a.html", "<p>One.</p>")
     write(tmp_path, "b.html", "<p>Two.</p>")
     write(tmp_path, "c.jsonl", '{"id": 3, "title": "T", "body": "<p>Three.</p>"}')
-    memos = {
+    cache = {
         event.name: CacheEntry(event.note, datetime.now(UTC), stale=False)
         for event in Listing(tmp_path, look_up={}.get).events
         if isinstance(event, Remember)
     }
     write(tmp_path, "b.html", "<p>Too.</p>")
-    listing = Listing(tmp_path, look_up=memos.get)
+    listing = Listing(tmp_path, look_up=cache.get)
     assert [e.key.id for e in listing.events if isinstance(e, Unchanged)] == ["a.html", "3"]
     assert list(listing.items) == ["b.html"]
 
