@@ -21,7 +21,6 @@ from retrieval.search.pipeline import Evidence, Stopwatch
 from retrieval.search.weights import Weights, probability, weigh
 
 WEIGHTS = Path(__file__).parent.parent / "retrieval/search/weights.json"
-RANKING = ("similarity", "passage_bm25", "document_bm25", "title", "length", "depth")
 # Libraries of these many articles teach confidence what a lead is worth when rivals are few.
 SMALL_LIBRARIES = (1, 1, 1, 1, 2, 3, 5, 10, 25)
 # The threshold is the lowest at which each tuning set reaches its precision.
@@ -116,8 +115,8 @@ class Fitting:
             ]
 
         self.use(
-            alone=fit_choice(choices([*self.alone.values()], "alone"), RANKING),
-            in_context=fit_choice(choices([self.follow_ups], "in_context"), RANKING),
+            alone=fit_choice(choices([*self.alone.values()], "alone")),
+            in_context=fit_choice(choices([self.follow_ups], "in_context")),
         )
 
     def same_topic(self) -> None:
@@ -141,7 +140,7 @@ class Fitting:
                 for asked in sets
                 for q, found in asked.evidence()
             ]
-            fitted = fit_choice(choices, ("fused", "logit"))
+            fitted = fit_choice(choices)
             return round(max(fitted["logit"] / fitted["fused"], 0), 3)
 
         alone, in_context = factor([*self.alone.values()]), factor([self.follow_ups])
@@ -163,7 +162,7 @@ class Fitting:
                             for at, signals in enumerate(excerpts.signals(found, passages))
                         ]
                     )
-        self.use(excerpt=fit_choice(choices, list(choices[0][0].signals), penalty=0.03))
+        self.use(excerpt=fit_choice(choices, penalty=0.03))
 
     def confidence(self) -> None:
         self.use(threshold=2.0)  # nothing is quoted while the signals are collected

@@ -18,16 +18,15 @@ class Option(NamedTuple):
     right: bool
 
 
-def fit_choice(
-    choices: Sequence[Sequence[Option]], names: Sequence[str], penalty: float = 0.01
-) -> dict[str, float]:
+def fit_choice(choices: Sequence[Sequence[Option]], penalty: float = 0.01) -> dict[str, float]:
     """Weights under which a softmax over each choice's groups favours the right ones."""
+    names = list(next(option for options in choices for option in options).signals)
     problems = []
     for options in choices:
         if any(option.right for option in options):
             ordered = sorted(options, key=lambda option: option.group)
             starts = [i for i, o in enumerate(ordered) if i == 0 or o.group != ordered[i - 1].group]
-            matrix = np.array([[o.signals.get(name, 0) for name in names] for o in ordered])
+            matrix = np.array([[o.signals[name] for name in names] for o in ordered])
             problems.append((matrix, starts, np.array([ordered[i].right for i in starts])))
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:

@@ -180,7 +180,8 @@ class Search:
         logits = dict(
             zip((c.stored for c in chosen), self.judge(evidence.query, chosen), strict=True)
         )
-        factor = self._weights.reranker["in_context" if evidence.same_topic > 0.5 else "alone"]
+        follows_up = evidence.same_topic > 0.5
+        factor = weigh(self._weights.reranker, {"alone": not follows_up, "in_context": follows_up})
         # Those that it did not read are taken to be no better than the worst that it did.
         unread = min(logits.values())
         ranked = best_per_document(

@@ -33,7 +33,12 @@ def load_weights(english: bool) -> Weights:
 
 
 def weigh(weights: Signals, signals: Signals) -> float:
-    return weights.get("bias", 0) + sum(weights.get(n, 0) * value for n, value in signals.items())
+    if unpaired := (weights.keys() - {"bias"}) ^ signals.keys():
+        raise ValueError(
+            f"{', '.join(sorted(unpaired))}: a weight without a signal, or the reverse. "
+            "Give weights.json the names that the code computes; 0 will do until it is fitted."
+        )
+    return weights.get("bias", 0) + sum(weights[name] * value for name, value in signals.items())
 
 
 def probability(log_odds: float) -> float:
