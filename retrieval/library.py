@@ -215,19 +215,8 @@ def _write(
     else:
         row.sqlmodel_update(fields | {"suspended": row.suspended and row.version == version})
     session.add_all(
-        PassageRow(
-            document_id=row.id,
-            position=position,
-            section=passage.section,
-            headings=list(passage.headings),
-            anchor=passage.anchor,
-            match=passage.match,
-            match_hash=digest(passage.match),
-            body=passage.body,
-            lead=passage.lead,
-            tail=passage.tail,
-        )
-        for position, passage in enumerate(passages)
+        PassageRow(document_id=row.id, position=at, match_hash=digest(p.match), **vars(p))
+        for at, p in enumerate(passages)
     )
 
 

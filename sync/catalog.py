@@ -1,7 +1,7 @@
 """The registered sources, and how their syncs have gone."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -15,10 +15,6 @@ from storage.values import now, storable
 from sync.source import SourceSpec
 from sync.sources.registry import Registry
 from sync.tables import CacheRow, SourceRow
-
-
-class UnknownSource(DeskhandError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -54,12 +50,12 @@ class Catalog:
         """Register a source, or update the one at that location. Returns what now holds."""
         with self._database.writing(lock="sources") as session:
             spec = _merged(session, spec, self._sources)
-            fields = asdict(spec)
-            del fields["guessed"]
+            stored = asdict(spec)
+            del stored["guessed"]
             if row := session.get(SourceRow, spec.name):
-                row.sqlmodel_update(fields)
+                row.sqlmodel_update(stored)
             else:
-                session.add(SourceRow(**fields))
+                session.add(SourceRow(**stored))
         return spec
 
     def resolve(self, spec: SourceSpec) -> SourceSpec:
@@ -123,7 +119,7 @@ def _row(session: Session, name: str) -> SourceRow:
         return row
     names = ", ".join(session.exec(select(SourceRow.name).order_by("name")))
     known = f"There are: {names}." if names else "Add one with `deskhand add LOCATION`."
-    raise UnknownSource(f"No source is named '{name}'. {known}")
+    raise DeskhandError(f"No source is named '{name}'. {known}")
 
 
 def _merged(session: Session, new: SourceSpec, sources: Registry) -> SourceSpec:
@@ -174,13 +170,5 @@ def _spec_of(row: SourceRow) -> SourceSpec:
 
 
 def _status_of(row: SourceRow) -> SourceStatus:
-    return SourceStatus(
-        spec=_spec_of(row),
-        checkpoint=row.checkpoint,
-        read_with=row.read_with,
-        requested_at=row.requested_at,
-        last_attempt_at=row.last_attempt_at,
-        last_success_at=row.last_success_at,
-        last_error=row.last_error,
-        failures=row.failures,
-    )
+    same_named = {field.name for field in fields(SourceStatus)}
+    return SourceStatus(_spec_of(row), **row.model_dump(include=same_named))

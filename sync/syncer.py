@@ -69,7 +69,6 @@ class Syncer:
         *,
         dry_run: bool = False,
         allow_mass_delete: bool = False,
-        wait: bool = True,
         progress: Progress | None = None,
         stop: Event | None = None,
     ) -> SyncReport:
@@ -81,10 +80,7 @@ class Syncer:
         options = RunOptions(allow_mass_delete, progress, stop or Event())
         if dry_run:
             return self._sync(status, None, options)
-        lease = (self._leases.wait_for if wait else self._leases.take)(lease_name(name))
-        if lease is None:
-            return SyncReport(name, error="Another process is syncing it. Try again later.")
-        with lease:
+        with self._leases.wait_for(lease_name(name)) as lease:
             return self._sync(self._catalog.get(name), lease, options)
 
     def run_if_due(self, name: str, stop: Event) -> SyncReport | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any
 
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select
@@ -16,18 +16,6 @@ from retrieval.vectors import Vectors
 from storage.database import Database
 
 DOCUMENTS_PER_READ = 100
-
-
-class _Row(NamedTuple):
-    document_id: int
-    source: str
-    kind: str
-    audience: str
-    title: str
-    suspended: bool
-    passage_id: int
-    match: str
-    match_hash: str
 
 
 class Entries:
@@ -69,17 +57,14 @@ class Entries:
             left_out = session.exec(count.where(col(PassageRow.document_id).in_(suspended))).one()
             return session.exec(count).one() - left_out == expected
 
-    def _rows(self, document_ids: Sequence[int]) -> list[_Row]:
+    def _rows(self, document_ids: Sequence[int]) -> Sequence[Any]:
+        same_named = ("source", "kind", "audience", "title", "suspended")
         # One statement, so that a document's audience and its passages are from the same moment.
         statement = (
             select_columns(
-                col(DocumentRow.id),
-                col(DocumentRow.source),
-                col(DocumentRow.kind),
-                col(DocumentRow.audience),
-                col(DocumentRow.title),
-                col(DocumentRow.suspended),
-                col(PassageRow.id),
+                *(getattr(DocumentRow, name) for name in same_named),
+                col(PassageRow.document_id),
+                col(PassageRow.id).label("passage_id"),
                 col(PassageRow.match),
                 col(PassageRow.match_hash),
             )
@@ -88,9 +73,9 @@ class Entries:
             .order_by(col(DocumentRow.id), col(PassageRow.position))
         )
         with self._database.reading() as session:
-            return [_Row(*row) for row in session.connection().execute(statement)]
+            return session.connection().execute(statement).all()
 
-    def _entry(self, rows: Sequence[_Row], vectors: dict[str, Vector]) -> DocumentEntry:
+    def _entry(self, rows: Sequence[Any], vectors: dict[str, Vector]) -> DocumentEntry:
         first = rows[0]
         document_terms = self._terms.of(first.title)
         passages = []

@@ -13,14 +13,13 @@ from sync.sources.limits import JSON_CONTAINERS, Unreadable
 
 REFUSED = (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN)
 
-# Errors must not quote their input, which may be a private note.
-RECORD = ConfigDict(hide_input_in_errors=True, coerce_numbers_to_str=True, frozen=True)
 
-Model = TypeVar("Model", bound=BaseModel)
+class ApiModel(BaseModel):
+    # Errors must not quote their input, which may be a private note.
+    model_config = ConfigDict(hide_input_in_errors=True, coerce_numbers_to_str=True, frozen=True)
 
 
-class Malformed(SourceFailed):
-    pass
+Model = TypeVar("Model", bound=ApiModel)
 
 
 def page_of(model: type[Model], response: httpx.Response, if_refused: str) -> Model:
@@ -36,7 +35,7 @@ def page_of(model: type[Model], response: httpx.Response, if_refused: str) -> Mo
     if not response.is_success:
         raise SourceFailed(f"{answered(response)}. Check the source's address and --type.")
     if response.content.count(b"{") + response.content.count(b"[") > JSON_CONTAINERS:
-        raise Malformed(
+        raise SourceFailed(
             f"{where(response.url)} sent more than {JSON_CONTAINERS:,} objects and lists. "
             "Check the source's address and --type."
         )
@@ -44,7 +43,7 @@ def page_of(model: type[Model], response: httpx.Response, if_refused: str) -> Mo
         return model.model_validate(response.json())
     except ValueError as error:
         fault = _fault(error) if isinstance(error, ValidationError) else "it is not JSON"
-        raise Malformed(
+        raise SourceFailed(
             f"{where(response.url)} did not send what its API promises ({fault}). "
             "Check the source's address and --type, or try again later."
         ) from None

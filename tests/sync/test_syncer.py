@@ -1,4 +1,5 @@
 from contextlib import nullcontext
+from threading import Event
 
 import pytest
 from sqlmodel import update
@@ -183,7 +184,7 @@ def test_a_bug_in_a_source_is_reported_not_raised(kb, script):
 
 def test_a_source_is_synced_by_one_process_at_a_time(kb, script):
     with kb.leases.take("sync:kb"):
-        assert "Another process" in kb.sync(wait=False).error
+        assert kb.syncer.run_if_due("kb", Event()) is None
     assert script.checkpoints == []
 
 

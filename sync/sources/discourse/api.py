@@ -6,18 +6,17 @@ from datetime import timedelta
 from typing import Any
 
 import httpx
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, Field
 
 from sync.source import Skipped, SourceFailed
 from sync.sources.discourse import DiscourseSettings
-from sync.sources.helpdesk import RECORD, is_meant_for, page_of, record_of, revealed
+from sync.sources.helpdesk import ApiModel, is_meant_for, page_of, record_of, revealed
 from sync.sources.http import Http
 
 SEARCH_PAGES = 10  # Discourse refuses later ones
 
 
-class Listed(BaseModel):
-    model_config = RECORD
+class Listed(ApiModel):
     id: int
     created_at: AwareDatetime | None = None
     bumped_at: str | None = None
@@ -29,36 +28,30 @@ class Listed(BaseModel):
     pinned: bool = False
 
 
-class _TopicList(BaseModel):
-    model_config = RECORD
+class _TopicList(ApiModel):
     topics: list[Any]
     more_topics_url: str | None = None
 
 
-class _Latest(BaseModel):
-    model_config = RECORD
+class _Latest(ApiModel):
     topic_list: _TopicList
 
 
-class _SearchSummary(BaseModel):
-    model_config = RECORD
+class _SearchSummary(ApiModel):
     more_full_page_results: bool | None = None
 
 
-class _Search(BaseModel):
-    model_config = RECORD
-    topics: list[Any] = []
+class _Search(ApiModel):
+    topics: list[Any] = Field(default_factory=list)
     grouped_search_result: _SearchSummary
 
 
-class _Category(BaseModel):
-    model_config = RECORD
+class _Category(ApiModel):
     id: int
     read_restricted: bool
 
 
-class _Site(BaseModel):
-    model_config = RECORD
+class _Site(ApiModel):
     categories: list[_Category]
 
 

@@ -6,13 +6,13 @@ from datetime import datetime
 from typing import Any
 
 import httpx
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, Field
 
 from retrieval.documents import DocumentKey, digest
 from sync.cleaning import clean_html
 from sync.source import Event, Gone, LookUp, Remember, Reply, Skipped, Ticket, Unchanged, Upsert
 from sync.sources.discourse.api import DiscourseApi, Listed
-from sync.sources.helpdesk import RECORD, or_skipped, page_of, record_of
+from sync.sources.helpdesk import ApiModel, or_skipped, page_of, record_of
 from sync.sources.sandbox import converted
 
 # Editing a post does not show in the list, so each sync also reads the topics longest unread.
@@ -20,8 +20,7 @@ RECHECKED_PER_SYNC = 50
 _REGULAR_POST = 1  # the others are staff whispers and notices
 
 
-class _Post(BaseModel):
-    model_config = RECORD
+class _Post(ApiModel):
     id: int
     post_number: int
     post_type: int = _REGULAR_POST
@@ -40,24 +39,20 @@ class _Post(BaseModel):
         return self.post_type == _REGULAR_POST and not withdrawn
 
 
-class _Stream(BaseModel):
-    model_config = RECORD
+class _Stream(ApiModel):
     posts: list[_Post]
-    stream: list[int] = []
+    stream: list[int] = Field(default_factory=list)
 
 
-class _Posts(BaseModel):
-    model_config = RECORD
+class _Posts(ApiModel):
     post_stream: _Stream
 
 
-class _Accepted(BaseModel):
-    model_config = RECORD
+class _Accepted(ApiModel):
     post_number: int
 
 
-class _Identified(BaseModel):
-    model_config = RECORD
+class _Identified(ApiModel):
     id: int
 
 

@@ -32,6 +32,8 @@ _READABLE = (*PAGE_SUFFIXES, *RECORD_SUFFIXES)
 
 
 class FileSource:
+    lists_everything = True
+
     def __init__(
         self,
         path: Path,
@@ -46,10 +48,6 @@ class FileSource:
         self._base_url = base_url
         self._columns = Columns(kind, columns)
         self._shortcuts = Shortcuts(look_up)
-
-    @property
-    def lists_everything(self) -> bool:
-        return True
 
     def read(self, checkpoint: Mapping[str, Any] | None) -> Iterator[Event]:
         try:

@@ -5,10 +5,9 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 import httpx
-from pydantic import BaseModel
 
 from sync.source import SourceFailed
-from sync.sources.helpdesk import RECORD, is_meant_for, page_of, revealed
+from sync.sources.helpdesk import ApiModel, is_meant_for, page_of, revealed
 from sync.sources.http import Http, where
 from sync.sources.intercom import IntercomSettings
 
@@ -21,13 +20,11 @@ IF_REFUSED = (
 _OWN_HOSTS = ("api.intercom.io", "api.eu.intercom.io", "api.au.intercom.io")
 
 
-class _Next(BaseModel):
-    model_config = RECORD
+class _Next(ApiModel):
     starting_after: str | None = None
 
 
-class Paging(BaseModel):
-    model_config = RECORD
+class Paging(ApiModel):
     page: int | None = None
     total_pages: int | None = None
     next: _Next | str | None = None
@@ -43,8 +40,7 @@ class Paging(BaseModel):
         return bool(self.next) or (self.page or 1) < (self.total_pages or 0)
 
 
-class _Paged(BaseModel):
-    model_config = RECORD
+class _Paged(ApiModel):
     pages: Paging | None = None
 
 

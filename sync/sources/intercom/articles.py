@@ -3,24 +3,22 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime
 
 from retrieval.documents import Document, DocumentKey
 from sync.cleaning import clean_html
 from sync.source import Event, Gone, Skipped, Upsert
-from sync.sources.helpdesk import RECORD, or_skipped, page_of, record_of
+from sync.sources.helpdesk import ApiModel, or_skipped, page_of, record_of
 from sync.sources.intercom.api import IF_REFUSED, IntercomApi
 from sync.sources.sandbox import converted
 
 
-class _Page(BaseModel):
-    model_config = RECORD
+class _Page(ApiModel):
     data: list[Any]
     total_count: int = 0
 
 
-class _Content(BaseModel):
-    model_config = RECORD
+class _Content(ApiModel):
     state: str
     title: str | None = None
     body: str | None = None

@@ -7,13 +7,12 @@ from typing import Any
 from urllib.parse import quote
 
 import httpx
-from pydantic import BaseModel
 
 from retrieval.documents import DocumentKey
 from storage.values import now
 from sync.cleaning import clean_html
 from sync.source import Checkpoint, Event, Gone, Reply, Skipped, SourceFailed, Ticket, Upsert
-from sync.sources.helpdesk import RECORD, or_skipped, page_of, record_of
+from sync.sources.helpdesk import ApiModel, or_skipped, page_of, record_of
 from sync.sources.intercom.api import IF_REFUSED, IntercomApi, Paging
 from sync.sources.sandbox import converted
 
@@ -26,32 +25,27 @@ _CUSTOMERS = ("user", "lead", "contact")
 _AUTOMATIC = ("bot", "team")
 
 
-class _Search(BaseModel):
-    model_config = RECORD
+class _Search(ApiModel):
     conversations: list[Any]
     pages: Paging | None = None
 
 
-class _Listed(BaseModel):
-    model_config = RECORD
+class _Listed(ApiModel):
     id: str
     state: str
     updated_at: int
 
 
-class _Deleted(BaseModel):
-    model_config = RECORD
+class _Deleted(ApiModel):
     id: str
     deleted_at: int | None = None
 
 
-class _DeletedPage(BaseModel):
-    model_config = RECORD
+class _DeletedPage(ApiModel):
     conversations: list[_Deleted]
 
 
-class _Author(BaseModel):
-    model_config = RECORD
+class _Author(ApiModel):
     type: str | None = None
     id: str | None = None
     name: str | None = None
@@ -64,8 +58,7 @@ class _Author(BaseModel):
         return bool(self.type in _AUTOMATIC or self.from_ai_agent or self.is_ai_answer)
 
 
-class _Message(BaseModel):
-    model_config = RECORD
+class _Message(ApiModel):
     part_type: str | None = None
     subject: str | None = None
     body: str | None = None
@@ -73,8 +66,7 @@ class _Message(BaseModel):
     redacted: bool | None = None
 
 
-class _Parts(BaseModel):
-    model_config = RECORD
+class _Parts(ApiModel):
     conversation_parts: list[_Message]
 
 
@@ -84,8 +76,7 @@ class _Conversation(_Listed):
     conversation_parts: _Parts
 
 
-class _Identified(BaseModel):
-    model_config = RECORD
+class _Identified(ApiModel):
     id: str
 
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import httpx
-from pydantic import BaseModel
 
 from sync.source import SourceFailed
-from sync.sources.helpdesk import RECORD, is_meant_for, page_of, revealed
+from sync.sources.helpdesk import ApiModel, is_meant_for, page_of, revealed
 from sync.sources.http import Http, where
 from sync.sources.zendesk import ZendeskSettings
 
@@ -17,13 +16,11 @@ _CHECK_CLIENT = "Check DESKHAND_ZENDESK_CLIENT_ID and DESKHAND_ZENDESK_CLIENT_SE
 _CHECK_TOKEN = "Check DESKHAND_ZENDESK_EMAIL and DESKHAND_ZENDESK_API_TOKEN."
 
 
-class _Token(BaseModel):
-    model_config = RECORD
+class _Token(ApiModel):
     access_token: str
 
 
-class _Meta(BaseModel):
-    model_config = RECORD
+class _Meta(ApiModel):
     has_more: bool
     after_cursor: str | None = None
 
@@ -109,6 +106,5 @@ class ZendeskApi:
         self._headers = {"Authorization": f"Bearer {token}"}
 
 
-class _Paged(BaseModel):
-    model_config = RECORD
+class _Paged(ApiModel):
     meta: _Meta

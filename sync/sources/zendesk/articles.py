@@ -5,30 +5,27 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import httpx
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime
 
 from retrieval.documents import Audience, Document, DocumentKey
 from sync.cleaning import clean_html
 from sync.source import Event, Gone, Notice, Skipped, Upsert
-from sync.sources.helpdesk import RECORD, REFUSED, or_skipped, page_of, record_of
+from sync.sources.helpdesk import REFUSED, ApiModel, or_skipped, page_of, record_of
 from sync.sources.sandbox import converted
 from sync.sources.zendesk.api import ZendeskApi
 
 _LOCALES = "/api/v2/help_center/locales.json"
 
 
-class _Locales(BaseModel):
-    model_config = RECORD
+class _Locales(ApiModel):
     locales: list[str]
 
 
-class _Page(BaseModel):
-    model_config = RECORD
+class _Page(ApiModel):
     articles: list[Any]
 
 
-class _Article(BaseModel):
-    model_config = RECORD
+class _Article(ApiModel):
     id: str
     draft: bool
     title: str | None = None

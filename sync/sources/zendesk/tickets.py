@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import Any
 
 import httpx
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, Field
 
 from retrieval.documents import DocumentKey
 from sync.cleaning import clean_html
 from sync.source import Checkpoint, Event, Gone, Reply, Skipped, SourceFailed, Ticket, Upsert
-from sync.sources.helpdesk import RECORD, or_skipped, page_of, record_of
+from sync.sources.helpdesk import ApiModel, or_skipped, page_of, record_of
 from sync.sources.sandbox import converted
 from sync.sources.zendesk.api import ZendeskApi
 
@@ -21,15 +21,13 @@ PAGE_SIZE = 200
 _SYSTEM_USER = "-1"
 
 
-class _Export(BaseModel):
-    model_config = RECORD
+class _Export(ApiModel):
     tickets: list[Any]
     end_of_stream: bool
     after_cursor: str | None = None
 
 
-class _Ticket(BaseModel):
-    model_config = RECORD
+class _Ticket(ApiModel):
     id: int
     status: str
     subject: str | None = None
@@ -38,8 +36,7 @@ class _Ticket(BaseModel):
     updated_at: AwareDatetime | None = None
 
 
-class _User(BaseModel):
-    model_config = RECORD
+class _User(ApiModel):
     id: str
     role: str | None = None
     name: str | None = None
@@ -50,18 +47,15 @@ class _User(BaseModel):
         return self.role in ("agent", "admin")
 
 
-class _OneUser(BaseModel):
-    model_config = RECORD
+class _OneUser(ApiModel):
     user: _User
 
 
-class _Via(BaseModel):
-    model_config = RECORD
+class _Via(ApiModel):
     channel: str | None = None
 
 
-class _Comment(BaseModel):
-    model_config = RECORD
+class _Comment(ApiModel):
     public: bool
     author_id: str | None = None
     body: str | None = None
@@ -76,14 +70,12 @@ class _Comment(BaseModel):
         return converted(clean_html, self.html_body, url) if self.html_body else self.body or ""
 
 
-class _CommentPage(BaseModel):
-    model_config = RECORD
+class _CommentPage(ApiModel):
     comments: list[Any]
-    users: list[Any] = []
+    users: list[Any] = Field(default_factory=list)
 
 
-class _Thread(BaseModel):
-    model_config = RECORD
+class _Thread(ApiModel):
     comments: list[_Comment]
     users: list[_User]
 
