@@ -6,10 +6,12 @@ from typing import Any, TypeVar
 import httpx
 from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
 
-from retrieval.documents import DocumentKey
-from sync.source import Event, Skipped, SourceFailed
+from retrieval.documents import Document, DocumentKey
+from sync.cleaning import clean_html
+from sync.source import Event, Gone, Skipped, SourceFailed, Upsert
 from sync.sources.http import answered, where
 from sync.sources.limits import JSON_CONTAINERS, Unreadable
+from sync.sources.sandbox import converted
 
 REFUSED = (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN)
 
@@ -65,6 +67,16 @@ def or_skipped(noun: str, key: DocumentKey, read: Callable[..., Event], *more: o
         return read(*more)
     except Unreadable as problem:
         return Skipped(f"{noun} {key.id}", f"it {problem}", key)
+
+
+def article_of(
+    key: DocumentKey, title: str | None, html: str, url: str | None, **more: Any
+) -> Event:
+    text = converted(clean_html, html, url)
+    if not text.strip():
+        return Gone(key, "it has no text")
+    title = (title or "").strip() or f"Article {key.id}"
+    return Upsert(Document(key.id, title, text, url, locale=key.locale, **more))
 
 
 def is_meant_for(location: str, configured_url: str | None) -> bool:

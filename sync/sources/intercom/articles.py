@@ -5,12 +5,10 @@ from typing import Any
 
 from pydantic import AwareDatetime
 
-from retrieval.documents import Document, DocumentKey
-from sync.cleaning import clean_html
-from sync.source import Event, Gone, Skipped, Upsert
-from sync.sources.helpdesk import ApiModel, or_skipped, page_of, record_of
+from retrieval.documents import DocumentKey
+from sync.source import Event, Gone, Skipped
+from sync.sources.helpdesk import ApiModel, article_of, or_skipped, page_of, record_of
 from sync.sources.intercom.api import IF_REFUSED, IntercomApi
-from sync.sources.sandbox import converted
 
 
 class _Page(ApiModel):
@@ -76,12 +74,4 @@ def _event(article: _Article, key: DocumentKey, content: _Content) -> Event:
         return Gone(key, "its audience is not everyone")
     if content.body is None:
         return Skipped(f"article {article.id}", "its body is null", key)
-    text = converted(clean_html, content.body, content.url)
-    if not text.strip():
-        return Gone(key, "it has no text")
-    title = (content.title or "").strip() or f"Article {article.id}"
-    return Upsert(
-        Document(
-            article.id, title, text, content.url, locale=key.locale, updated_at=content.updated_at
-        )
-    )
+    return article_of(key, content.title, content.body, content.url, updated_at=content.updated_at)

@@ -7,11 +7,9 @@ from typing import Any
 import httpx
 from pydantic import AwareDatetime
 
-from retrieval.documents import Audience, Document, DocumentKey
-from sync.cleaning import clean_html
-from sync.source import Event, Gone, Notice, Skipped, Upsert
-from sync.sources.helpdesk import REFUSED, ApiModel, or_skipped, page_of, record_of
-from sync.sources.sandbox import converted
+from retrieval.documents import Audience, DocumentKey
+from sync.source import Event, Gone, Notice, Skipped
+from sync.sources.helpdesk import REFUSED, ApiModel, article_of, or_skipped, page_of, record_of
 from sync.sources.zendesk.api import ZendeskApi
 
 _LOCALES = "/api/v2/help_center/locales.json"
@@ -80,16 +78,5 @@ class ZendeskArticles:
             return Gone(key, "restricted to some users")
         if article.body is None:
             return Skipped(f"article {article.id} ({key.locale})", "its body is null", key)
-        text = converted(clean_html, article.body, article.html_url)
-        if not text.strip():
-            return Gone(key, "it has no text")
-        document = Document(
-            id=article.id,
-            title=(article.title or "").strip() or f"Article {article.id}",
-            text=text,
-            url=article.html_url,
-            audience=self._audience,
-            locale=key.locale,
-            updated_at=article.edited_at or article.updated_at,
-        )
-        return Upsert(document)
+        more = {"audience": self._audience, "updated_at": article.edited_at or article.updated_at}
+        return article_of(key, article.title, article.body, article.html_url, **more)
