@@ -28,6 +28,7 @@ def app(database, leases, library, monkeypatch):
     app = SimpleNamespace(
         catalog=kb.catalog,
         syncer=kb.syncer,
+        sources=kb.sources,
         library=library,
         settings=kb.settings,
         refreshes=refreshes,
