@@ -3,13 +3,15 @@
 import html
 import re
 
+from retrieval.fences import FENCE
+
 _ASCII_PUNCTUATION = r"[!-/:-@\[-`{-~]"
 _ALWAYS = re.compile(
     rf"\\(?={_ASCII_PUNCTUATION}|[ \t]*$)|<(?=[A-Za-z/!?]|[^\s<>]{{1,64}}@)|\](?=\()|&(?=#?\w+;)",
     re.MULTILINE,
 )
 _DELIMITER_RUN = re.compile(r"\*+|_+|`+|~~+")
-_BLOCK_START = re.compile(r"#{1,6}(?:\s|$)|>|```|~~~|[-=_*|: \t]+$|\+$|\[(?:[^\]]*$|.*\]:)")
+_BLOCK_START = re.compile(rf"#{{1,6}}(?:\s|$)|>|{FENCE}|[-=_*|: \t]+$|\+$|\[(?:[^\]]*$|.*\]:)")
 _LIST_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?=\s|$)")
 
 

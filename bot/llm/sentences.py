@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-FENCED = re.compile(r"(?ms)^[ \t]*(`{3,}|~{3,})[\w+#.-]*[ \t]*\n(.*?)(?:^[ \t]*\1[ \t]*$|\Z)")
+from retrieval.fences import FENCE
+
+FENCED = re.compile(rf"(?ms)^[ \t]*({FENCE})[\w+#.-]*[ \t]*\n(.*?)(?:^[ \t]*\1[ \t]*$|\Z)")
 INLINE_CODE = re.compile(r"(?<![`\\])(`+)(?!`)([^\n]+?)(?<!`)\1(?!`)")
 
 # Not a link's label, and not the definition of one.

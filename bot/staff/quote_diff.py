@@ -3,10 +3,12 @@
 import re
 from difflib import SequenceMatcher, ndiff
 
+from retrieval.fences import FENCE
+
 SAME_PLACE = 0.45
 
 # Layout, and the gap between two passages: none of it says anything.
-_SAYS_NOTHING = re.compile(r"\s*(?:(?:```|~~~).*|[-|:=\s]*|…|\.\.\.)")
+_SAYS_NOTHING = re.compile(rf"\s*(?:{FENCE}.*|[-|:=\s]*|…|\.\.\.)")
 # A table row is quoted without its neighbours, and a heading is quoted as a bold line.
 _STANDS_ALONE = re.compile(r"\s*(?:\|.*|#{1,6} .*|\*\*[^*]+\*\*)\s*")
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W_]+(?:['’][^\W_]+)?|[^\w\s*#`\\|…]")

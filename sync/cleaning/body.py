@@ -2,6 +2,7 @@
 
 import re
 
+from retrieval.fences import FENCE
 from sync.cleaning.front_matter import has_front_matter
 from sync.cleaning.html import clean_html
 from sync.cleaning.markdown import clean_markdown
@@ -15,7 +16,8 @@ _OPENS_WITH_BLOCK = re.compile(
     re.IGNORECASE,
 )
 _HTML_BREAK = re.compile(r"<br\s*/?>|</(?:p|div|li|tr|h[1-6])>", re.IGNORECASE)
-_FENCE = re.compile(r"^ *(?:```[\w+-]*|~~~[a-z]*) *\r?$", re.MULTILINE)
+# A longer row underlines a heading in plain text.
+_FENCE = re.compile(rf"^ *(?![`~]{{4}}){FENCE}[\w+-]* *\r?$", re.MULTILINE)
 # A lone "# " starts a shell comment as often as a heading, so it counts only on the first line.
 _MARKDOWN_HEADING = re.compile(
     r"\A\s*# \S.*\n(?!# )|(?:\A|\n)#{2,6} +[^\s#].*(?<!#)$", re.MULTILINE

@@ -9,6 +9,7 @@ from lxml.html import HtmlElement, tostring
 from markdownify import MarkdownConverter
 
 from retrieval.escaping import code_block, code_span, escape_inline, escape_line_start
+from retrieval.fences import FENCE
 from sync.cleaning import html_tree
 from sync.cleaning.links import absolute_url, image, link
 
@@ -20,7 +21,7 @@ _BLOCKS = {
 }
 _EMPHASES = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 _FENCE_OR_GAP = re.compile(
-    r"(?s)((?<!`)(`{3,})[\w+#-]*\n.*?\n[ >]*\2(?!`))|(?<![ \t])[ \t]*\n(?:[ \t]*\n)+"
+    rf"(?s)((?<!`)(?=`)({FENCE})[\w+#-]*\n.*?\n[ >]*\2(?!`))|(?<![ \t])[ \t]*\n(?:[ \t]*\n)+"
     r"|(?<=[^\s>])  +(?=\S)"
 )
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import regex
 
+from retrieval.fences import FENCE
 from sync.cleaning.html import clean_html
 from sync.cleaning.markdown_inline import (
     COMMENT,
@@ -19,7 +20,7 @@ from sync.cleaning.markdown_inline import (
     title_in,
 )
 
-_FENCE = re.compile(r"((?:[ \t>]|[-*+] |\d{1,9}[.)] )*+)(`{3,}+(?!.*`)|~{3,})")
+_FENCE = re.compile(rf"((?:[ \t>]|[-*+] |\d{{1,9}}[.)] )*+)({FENCE})")
 _ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) {1,4}(?=\S)")
 _INDENTED_CALLOUT = re.compile(r'(?:!!!|\?\?\?\+?) *([\w-]+)[\w -]*(?:"(.*)")?$|=== +"(.*)"$')
 _FENCED_CALLOUT = re.compile(r":{3,}+ *\{?([\w-]*)\}?(.*)")

@@ -2,6 +2,7 @@
 
 import re
 
+from retrieval.fences import fence_at_start
 from sync.tickets.phrases import gives_advice
 
 _SUBJECT_PREFIXES = re.compile(
@@ -20,7 +21,6 @@ _DIVIDER = re.compile(
 )
 _HEADER = re.compile(r"(?i)\**(from|von|de|sent|date|gesendet|envoyé|to|an|cc|subject|betreff) ?:")
 _CALLOUT = re.compile(r"(?i)>\W{0,8}(?:note|tip|warning|important|caution)\b")
-_FENCE = re.compile(r"\s*(?:```|~~~)[^`]*$")
 
 _AUTOMATIC = re.compile(
     r"(?i)\bthis (?:is an?|(?:e-?mail|message|reply) (?:is|was)(?: an?)?) (?:sent )?"
@@ -66,7 +66,7 @@ def reply_text(text: str, *, by_agent: bool) -> str:
     kept: list[str] = []
     in_code = in_callout = False
     for line in own:
-        in_code ^= bool(_FENCE.match(line))
+        in_code ^= bool(fence_at_start(line))
         is_quote = not in_code and line.lstrip().startswith(">")
         in_callout = is_quote and (in_callout or bool(_CALLOUT.match(line.lstrip())))
         is_spare_gap = not in_code and not line.strip() and kept[-1:] == [""]
@@ -90,7 +90,7 @@ def _split(text: str) -> tuple[list[str], list[str]]:
     index = 0
     while index < len(lines):
         line = lines[index]
-        in_code ^= bool(_FENCE.match(line))
+        in_code ^= bool(fence_at_start(line))
         if not in_code and (length := _starts_mail(lines[index : index + 3])):
             index += length
             if not "".join(lines[index : index + 3]).lstrip().startswith((">", "\\>")):

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from retrieval.fences import FENCE, fence_at_start
+
 _TITLED = r"(?:(?:Mrs?|Ms|Mx|Dr|Prof)\.? )?"
 _WORDS = r"[^\W\d_][\w'’-]{0,30}(?: [^\W\d_][\w'’-]{0,30}){0,3}"
 _GREETING = re.compile(
@@ -29,7 +31,7 @@ _FOOTER = re.compile(
     r"(?:is|are|may be|may contain|contains) (?:strictly )?(?:confidential|privileged))"
 )
 _CONTACT = re.compile(r"@|www\.|https?://|\d{3}[ .-]\d{3,4}|\+\d")
-_CONTENT = re.compile(r"(?i)```|~~~|\d+[.)] |[-*] |p\.?s\b")
+_CONTENT = re.compile(rf"(?i){FENCE}|\d+[.)] |[-*] |p\.?s\b")
 _SIGNATURE_LINES = 10
 _LOWERCASE_IN_NAMES = frozenset({"de", "del", "der", "van", "von", "da", "bin"})
 
@@ -97,7 +99,7 @@ def _without_signature(text: str) -> tuple[str, str]:
 def _footer_start(lines: list[str]) -> int | None:
     in_code = False
     for index, line in enumerate(lines):
-        in_code ^= line.lstrip().startswith(("```", "~~~"))
+        in_code ^= bool(fence_at_start(line))
         if index and not in_code and _FOOTER.match(_plain(line)):
             return index
     return None

@@ -4,6 +4,7 @@ import re
 import textwrap
 from pathlib import Path
 
+from retrieval.fences import FENCE
 from sync.cleaning.front_matter import split_front_matter
 from sync.sources.files.decoding import read_text
 from sync.sources.limits import MB, PAGE_BYTES, Unreadable, check_size
@@ -11,7 +12,7 @@ from sync.sources.limits import MB, PAGE_BYTES, Unreadable, check_size
 FRAGMENT_FOLDERS = ("include", "includes", "_includes", "_partials")
 
 _INCLUDE_OR_CODE = re.compile(
-    r"^ *(?P<fence>```|~~~)(?s:.*?)(?:^ *(?P=fence)|\Z)"
+    rf"^ *(?P<fence>{FENCE})(?s:.*?)(?:^ *(?P=fence)|\Z)"
     r"|^(?P<indent> *)\{! *(?P<name>\w[\w-]*(?:/\w[\w-]*)*\.md) *!\}",
     re.MULTILINE,
 )
