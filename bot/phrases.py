@@ -6,9 +6,8 @@ from difflib import get_close_matches
 from importlib.resources import files
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from storage.errors import DeskhandError
+from storage.text import encoding_of
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
@@ -42,15 +41,10 @@ class Phrases:
 def _read(path: Path) -> dict[str, object]:
     try:
         raw = path.read_bytes()
+        return tomllib.loads(raw.decode(encoding_of(raw)))
     except OSError as error:
         raise DeskhandError(f"{path}: {error.strerror}. Check DESKHAND_PHRASES.") from error
-    try:
-        text = raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = str(from_bytes(raw, cp_isolation=["utf_16", "cp1252"]).best() or "\x00")
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise DeskhandError(
             f'{path}: {error}. Save it as UTF-8, with lines such as thanks = "Gern geschehen!".'
         ) from error

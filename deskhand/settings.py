@@ -1,12 +1,15 @@
 """Every package's settings, read from `DESKHAND_*` variables and `.env`."""
 
+import io
 import logging
 import os
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, ValidationError
 
@@ -15,18 +18,25 @@ from adapters.slack.settings import SlackSettings
 from adapters.web.settings import WebSettings
 from bot.llm.settings import WritingSettings
 from bot.settings import BotSettings
-from deskhand.env_file import read_env_file
 from deskhand.sources import SOURCES
 from retrieval.indexes.settings import IndexSettings
 from retrieval.settings import RetrievalSettings, UserPath
 from storage.errors import DeskhandError
 from storage.settings import StorageSettings
+from storage.text import encoding_of
 from sync.settings import SyncSettings
 
 log = logging.getLogger(__name__)
+# Other programs may share `.env`, so only a line of ours that cannot be read is reported.
+logging.getLogger("dotenv.main").setLevel(logging.ERROR)
 
 PREFIX = "DESKHAND_"
 ENV_FILE = Path(".env")
+
+# A line that names a setting, with the lines up to the next such one.
+_ENTRY = re.compile(r"(?ims)^[^#=\n]*?\b(DESKHAND_\w+).*?(?=^[^#=\n]*?\bDESKHAND_\w|\Z)")
+# In double quotes, the \n and \t of C:\new\table are escapes.
+_ESCAPED_PATH = re.compile(r"(?s)[A-Za-z]:.*[\x07-\x0d]")
 
 _AnyCase = BeforeValidator(lambda value: str(value).lower())
 
@@ -62,7 +72,8 @@ def load_settings(model: type[Settings] = Settings, /, **overrides: Any) -> Sett
     """Arguments win over the environment, and the environment over `.env`. Empty means unset."""
     for name in overrides.keys() - model.model_fields.keys():
         raise DeskhandError(f"There is no setting '{name}'.{_did_you_mean(name, model, str)}")
-    written = _settings_in(read_env_file(ENV_FILE), model) | _settings_in(os.environ, model)
+    in_file = _read_env_file(ENV_FILE.absolute())
+    written = _settings_in(in_file, model) | _settings_in(os.environ, model)
     values = {name: value for name, value in written.items() if value}
     try:
         return model.model_validate(values | overrides)
@@ -80,6 +91,30 @@ def load_settings(model: type[Settings] = Settings, /, **overrides: Any) -> Sett
 
 def variable(name: str) -> str:
     return PREFIX + name.upper()
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    try:
+        raw = path.read_bytes() if path.is_file() else b""
+    except OSError as error:
+        raise DeskhandError(f"{path}: {error.strerror}. Make it readable.") from error
+    text = re.sub(r"\r\n?", "\n", raw.decode(encoding_of(raw), "replace"))
+    if "\0" in text:
+        raise DeskhandError(f"{path} mixes encodings or is no text. Save it as UTF-8.")
+    values = {}
+    # One at a time: dotenv drops what it cannot read, and an open quote swallows the next lines.
+    for entry in _ENTRY.finditer(text):
+        read = dotenv_values(stream=io.StringIO(entry[0]), interpolate=False)
+        key, value = next(iter(read.items()), ("", None))
+        if value is None or entry[1] not in key or _ESCAPED_PATH.match(value):
+            line = text.count("\n", 0, entry.start()) + 1
+            # The line itself is left out: it may hold a secret.
+            raise DeskhandError(
+                f"{path}, line {line}: {entry[1]} cannot be read. Write it as NAME=value, close "
+                "any quote that it opens, and put a path with backslashes in single quotes."
+            )
+        values[key] = re.sub(r"\A[“„‘](.*)[”“’]\Z", r"\1", value)
+    return values
 
 
 def _settings_in(variables: Mapping[str, str], model: type[Settings]) -> dict[str, str]:

@@ -24,6 +24,7 @@ def load(tmp_path):
         CLEAN.replace("\n", "\r"),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-le"),
         CLEAN.encode("cp1252"),
         "DESKHAND_COMPANY_NAME=\"Café Nord\"\nDESKHAND_HTTP_PORT='9000'",
         "  DESKHAND_COMPANY_NAME = Café Nord  \n\nexport deskhand_http_port=9000 # mine\n",
@@ -42,6 +43,7 @@ def test_every_way_of_saving_the_file_gives_the_same_settings(load, content, cap
     "lines",
     [
         "DESKHAND_LLM_API_KEY: hunter2",
+        "DESKHAND_COMPANY_NAME: hunter2",
         "set DESKHAND_LLM_API_KEY=hunter2",
         'DESKHAND_LLM_API_KEY="hunter2\nDESKHAND_LANGUAGE=de\nDESKHAND_TONE="dry"',
         'DESKHAND_LLM_API_KEY="hunter2\nDESKHAND_TONE=dry"',
@@ -52,6 +54,10 @@ def test_a_line_that_would_be_misread_is_named_without_its_value(load, lines):
     with pytest.raises(DeskhandError, match=r"line 4: .*DESKHAND_") as refusal:
         load(f"{CLEAN}\n{lines}")
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_value_may_span_lines_and_is_not_expanded(load):
+    assert load('DESKHAND_TONE="dry,\nlike ${HOME}"\nOTHER=1').tone == "dry,\nlike ${HOME}"
 
 
 def test_the_environment_wins_and_can_unset(load, monkeypatch):

@@ -5,10 +5,12 @@ from datetime import datetime
 
 import httpx
 import lxml.html
-from charset_normalizer import from_bytes
 from lxml.etree import ParserError
+from w3lib.encoding import html_to_unicode
 
+from storage.text import encoding_of
 from sync.cleaning import clean_page
+from sync.sources.limits import Unreadable
 from sync.sources.sandbox import converted
 from sync.sources.site.addresses import absolute
 
@@ -31,7 +33,12 @@ def is_html(response: httpx.Response) -> bool:
 
 def page_in(response: httpx.Response) -> Page:
     robots = response.headers.get("X-Robots-Tag", "").lower()
-    return converted(_page_of, _decoded(response), str(response.url), robots)
+    content_type = response.headers.get("Content-Type")
+    try:
+        _, html = html_to_unicode(content_type, response.content, auto_detect_fun=encoding_of)
+    except (LookupError, UnicodeError):
+        raise Unreadable("names a charset that is no text encoding. Serve it as UTF-8.") from None
+    return converted(_page_of, html, str(response.url), robots)
 
 
 def _page_of(html: str, url: str, robots: str) -> Page:
@@ -48,18 +55,6 @@ def _page_of(html: str, url: str, robots: str) -> Page:
         why_no_article=cleaned.why_no_article,
         links=(*links, refresh) if refresh else links,
     )
-
-
-def _decoded(response: httpx.Response) -> str:
-    for encoding in (response.charset_encoding, "utf-8-sig"):
-        try:
-            if encoding:
-                return response.content.decode(encoding)
-        except (LookupError, UnicodeDecodeError):
-            continue
-    # It heeds a <meta charset> before it guesses.
-    guess = from_bytes(response.content).best()
-    return response.content.decode("cp1252", errors="replace") if guess is None else str(guess)
 
 
 def _links(html: str, url: str) -> tuple[str, ...]:

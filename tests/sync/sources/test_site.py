@@ -185,3 +185,13 @@ def test_a_page_in_a_legacy_encoding_keeps_its_letters(kb, site):
     site.files["/"] = Response(body=html.encode("cp1252"), headers={"Content-Type": "text/html"})
     kb.add(site.url)
     assert "Ändern Sie die Größe." in kb.documents()[0].text
+
+
+@pytest.mark.parametrize(
+    ("charset", "encoding"), [("; charset=ISO-8859-1", "cp1252"), ("", "cp1252"), ("", "utf-8")]
+)
+def test_a_page_is_decoded_as_a_browser_would(kb, site, charset, encoding):
+    body = page("Export", "You can’t export drafts.").encode(encoding)
+    site.files["/"] = Response(body=body, headers={"Content-Type": f"text/html{charset}"})
+    kb.add(site.url)
+    assert "You can’t export drafts." in kb.documents()[0].text
