@@ -1,23 +1,20 @@
-"""Reads the questions of `ask --batch` and `eval`, from JSON Lines, JSON or CSV."""
+"""Reads the questions of `ask --batch` and `eval`, from JSON Lines, JSON, CSV or Excel."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from bot.answers import Turn
 from storage.errors import DeskhandError
+from sync.sources.files.columns import Columns
 from sync.sources.files.decoding import read_text
-from sync.sources.limits import Unreadable, check_size
-
-LARGEST_FILE = 50_000_000
-ROWS_ABOVE_HEADER = 20
-
-Rows = Iterator[tuple[str, Any]]
+from sync.sources.files.delimited import read_delimited
+from sync.sources.files.json_files import values_in
+from sync.sources.files.tables import Broken
+from sync.sources.limits import JSON_BYTES, Unreadable, check_size
 
 
 @dataclass(frozen=True)
@@ -32,11 +29,9 @@ class QuestionRow:
 
 def read_questions(path: Path) -> list[QuestionRow]:
     try:
-        check_size(path, LARGEST_FILE)
-        text = read_text(path)
-        is_json = path.suffix.lower() in (".json", ".jsonl") or text.lstrip()[:1] in ("{", "[")
-        rows = list(_json_rows(text) if is_json else _table_rows(text))
-        questions = [_question(place, row, number) for number, (place, row) in enumerate(rows, 1)]
+        check_size(path, JSON_BYTES)
+        rows = enumerate(_rows(path), 1)
+        questions = [_question(place, row, number) for number, (place, row) in rows]
     except OSError as error:
         raise DeskhandError(f"{path}: {error.strerror}. Check the path.") from error
     except (Unreadable, UnicodeError) as error:
@@ -57,45 +52,35 @@ def turn_from(turn: Any) -> Turn:
     raise DeskhandError('each turn of a history needs a "role" (user or assistant) and a "text".')
 
 
-def _json_rows(text: str) -> Rows:
-    decoder, gap = json.JSONDecoder(strict=False), re.compile(r"[\s,]*")
-    position = line = 0
-    while (start := gap.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        line += text.count("\n", position, start)
-        try:
-            value, position = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "too large or too deeply nested")
-            raise Unreadable(f"line {line + 1} is not JSON ({cause}). Mend or remove it.") from None
-        if isinstance(value, list):
-            yield from ((f"item {number}", item) for number, item in enumerate(value, 1))
-        else:
-            yield f"line {line + 1}", value
-        line += text.count("\n", start, position)
+class _QuestionColumns(Columns):
+    def header_score(self, cells: Sequence[str]) -> tuple[int, bool]:
+        return "question" in map(_plain, cells), True
 
 
-def _table_rows(text: str) -> Rows:
-    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        for _, cells in zip(range(ROWS_ABOVE_HEADER), reader, strict=False):
-            if "question" in (header := [_plain(cell) for cell in cells]):
-                yield from _rows_under(header, reader, separator)
-                return
-    if text.strip():
-        found = text.strip().partition("\n")[0][:200]
-        raise Unreadable(f"no column is named question. Found: {found}. Rename the one with them.")
+def _rows(path: Path) -> Iterator[tuple[str, object]]:
+    suffix, columns = path.suffix.lower(), _QuestionColumns(None, {})
+    if suffix == ".xlsx":
+        from sync.sources.files.spreadsheet import read_workbook
 
-
-def _rows_under(header: list[str], reader: Any, separator: str) -> Rows:
-    for cells in reader:
-        place = f"line {reader.line_num}"
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise Unreadable(
-                f"{place} has more cells than the header. Put cells with '{separator}' in quotes."
-            )
-        if any(cell.strip() for cell in cells) and [_plain(cell) for cell in cells] != header:
-            yield place, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+        tables = read_workbook(path, columns)
+    elif (text := read_text(path)).lstrip().startswith(("{", "[")) or suffix in (".json", ".jsonl"):
+        for line, value in values_in(text):
+            if isinstance(value, list):
+                yield from ((f"item {number}", item) for number, item in enumerate(value, 1))
+            else:
+                yield f"line {line}", value
+        return
+    else:
+        tables = read_delimited(path, columns, strict=False)
+    for table in tables:
+        if "question" not in (names := [_plain(name) for name in table.header or ()]):
+            found = ",".join(table.header or ())[:200]
+            raise Unreadable(f"no column is named question. Found: {found}. Rename one.")
+        for record in table.records:
+            if isinstance(record, Broken):
+                raise Unreadable(f"{record.place} {record.reason}")
+            if [_plain(str(cell)) for cell in record.values.values()] != names:
+                yield record.place, record.values
 
 
 def _question(place: str, row: Any, number: int) -> QuestionRow:

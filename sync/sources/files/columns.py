@@ -117,9 +117,12 @@ class Columns:
                     "If its text may be shown, rename the column in the file."
                 )
 
-    def recognised(self, cells: Sequence[str]) -> int:
-        """How many of a row's cells are names of columns."""
-        return len({plain_name(cell) for cell in cells if len(cell) < 100} & self._known)
+    def header_score(self, cells: Sequence[str]) -> tuple[int, bool]:
+        """How many of a row's cells are names of columns, and whether it has several."""
+        # A title such as "Articles" or "Date, 3 May" above the table must not win.
+        if sum(bool(cell.strip()) for cell in cells) < 2:
+            return 0, False
+        return len({plain_name(cell) for cell in cells if len(cell) < 100} & self._known), True
 
     def describe_a_record(self, header: Sequence[str]) -> bool:
         """A name and a description alone are what any settings file has."""

@@ -10,14 +10,7 @@ from typing import TextIO
 
 from sync.sources.files.columns import Columns
 from sync.sources.files.decoding import open_text
-from sync.sources.files.tables import (
-    ROWS_ABOVE_HEADER,
-    Broken,
-    Row,
-    Table,
-    header_score,
-    under_header,
-)
+from sync.sources.files.tables import ROWS_ABOVE_HEADER, Broken, Row, Table, under_header
 from sync.sources.limits import BROKEN_ROWS, RECORD_CHARACTERS, Unreadable
 
 _SEPARATORS = ",;\t|"
@@ -29,24 +22,21 @@ _TOO_LONG = (
 )
 
 
-def read_delimited(path: Path, columns: Columns) -> Iterator[Table]:
+def read_delimited(path: Path, columns: Columns, *, strict: bool = True) -> Iterator[Table]:
+    """Unless `strict`, a row with stray quotes or missing cells is taken as it comes."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * RECORD_CHARACTERS))
     with open_text(path) as file:
         sample = file.read(_SAMPLE_CHARACTERS)
         separator = max(_SEPARATORS, key=lambda one: _best_header(sample, one, columns))
         file.seek(0)
-        if table := under_header(_rows(file, separator), columns):
+        if table := under_header(_rows(file, separator, strict), columns):
             yield table
 
 
 def _best_header(sample: str, separator: str, columns: Columns) -> tuple[int, bool, int]:
     rows = islice(_rows(io.StringIO(sample), separator), 3 * ROWS_ABOVE_HEADER)
-    best = (0, False, 0)
-    for row in rows:
-        if isinstance(row, Row):
-            known, is_wide = header_score(row.cells, columns)
-            best = max(best, (known, is_wide, sample.partition("\n")[0].count(separator)))
-    return best
+    scores = (columns.header_score(row.cells) for row in rows if isinstance(row, Row))
+    return *max(scores, default=(0, False)), sample.partition("\n")[0].count(separator)
 
 
 class _Lines:
@@ -91,9 +81,9 @@ def bounded_line(file: TextIO) -> str:
     return line
 
 
-def _rows(file: TextIO, separator: str) -> Iterator[Row | Broken]:
+def _rows(file: TextIO, separator: str, strict: bool = True) -> Iterator[Row | Broken]:
     lines = _Lines(file)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     number, broken, width, is_lost = 1, 0, 0, False
     while True:
         lines.start_row()
@@ -115,5 +105,5 @@ def _rows(file: TextIO, separator: str) -> Iterator[Row | Broken]:
         # What follows a broken row is the rest of it, until a row is whole again.
         if cells and (len(cells) >= width or not is_lost):
             width, is_lost = (len(cells) if len(cells) > 1 else width), False
-            yield Row(f"line {number}", cells, may_be_shifted=True)
+            yield Row(f"line {number}", cells, may_be_shifted=strict)
         number += len(lines.of_row)

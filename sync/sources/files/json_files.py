@@ -1,6 +1,7 @@
 """JSON Lines, read a line at a time, and JSON, which is read whole."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from sync.sources.limits import (
 )
 
 _PADDING = " \t\n\ufeff\x1a\x1e"
+_VALUE = re.compile(rf"[^\s,{_PADDING}]")
 _NO_DATA = ("//", "# ", "```")
 _DEEPEST_WRAPPER = 3
 _USUAL_WRAPPERS = ("articles", "tickets", "faqs", "faq", "data", "items", "records", "results")
@@ -52,7 +54,8 @@ def read_json(path: Path, columns: Columns) -> Iterator[Table]:
         text = file.read().strip(_PADDING)
     if text.count("{") + text.count("[") > JSON_CONTAINERS:
         raise Unreadable(f"holds more than {JSON_CONTAINERS:,} objects and lists. {_USE_LINES}")
-    yield from _tables(_values(text), columns)
+    values = [value for _, value in values_in(text)]
+    yield from _tables(values[0] if len(values) == 1 else values, columns)
 
 
 def _lines(file: TextIO) -> Iterator[Record | Broken]:
@@ -70,15 +73,14 @@ def _lines(file: TextIO) -> Iterator[Record | Broken]:
                 yield Broken(place, _TOO_DEEP)
 
 
-def _values(text: str) -> object:
-    """Several values one after another, as jq prints them, count as a list."""
-    values, at = [], 0
+def values_in(text: str) -> Iterator[tuple[int, object]]:
+    """Each value with its line. There may be several, one after another, as jq prints them."""
+    line, start, end = 1, 0, 0
     try:
-        while at < len(text):
-            value, at = _DECODER.raw_decode(text, at)
-            values.append(value)
-            while at < len(text) and text[at] in _PADDING:
-                at += 1
+        while found := _VALUE.search(text, end):
+            line, start = line + text.count("\n", start, found.start()), found.start()
+            value, end = _DECODER.raw_decode(text, start)
+            yield line, value
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise Unreadable(f"{where} is not valid JSON ({error.msg}). Mend it.") from None
@@ -86,7 +88,6 @@ def _values(text: str) -> object:
         raise Unreadable("holds a number with thousands of digits. Put it in quotes.") from None
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
-    return values[0] if len(values) == 1 else values
 
 
 def _tables(value: object, columns: Columns) -> Iterator[Table]:

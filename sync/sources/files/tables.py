@@ -48,15 +48,9 @@ def under_header(rows: Iterator[Row | Broken], columns: Columns, name: str = "")
         if top and isinstance(top[0], Broken):
             raise Unreadable(f"{top[0].place} {top[0].reason}")
         return None
-    best = max(candidates, key=lambda row: header_score(row.cells, columns))
+    best = max(candidates, key=lambda row: columns.header_score(row.cells))
     header = [cell.replace("\ufeff", "").strip() for cell in best.cells]
     return Table(_records(chain(top[top.index(best) + 1 :], rows), header), header, name)
-
-
-def header_score(cells: Sequence[str], columns: Columns) -> tuple[int, bool]:
-    filled = [cell for cell in cells if cell.strip()]
-    # A title such as "Articles" or "Date, 3 May" above the table must not win.
-    return (columns.recognised(filled) if len(filled) > 1 else 0), len(filled) > 1
 
 
 def _records(rows: Iterator[Row | Broken], header: Sequence[str]) -> Iterator[Record | Broken]:
