@@ -55,8 +55,8 @@ def export_embedder(location: str, folder: Path) -> None:
         *model.encode_document(_PASSAGES, normalize_embeddings=True),
     ]
     _export(model, "sentence_embedding", folder)
-    tuned = OnnxEmbedder(folder, threads=1)
-    vectors = [tuned.embed_query(_QUERY), *tuned.embed_passages(_PASSAGES)]
+    onnx = OnnxEmbedder(folder, threads=1)
+    vectors = [onnx.embed_query(_QUERY), *onnx.embed_passages(_PASSAGES)]
     if (np.array(vectors) * np.array(expected)).sum(axis=1).min() < 0.97:
         sys.exit("the converted model's vectors differ from the original's")
 

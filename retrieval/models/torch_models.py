@@ -1,4 +1,4 @@
-"""The models run by sentence-transformers: the reference, the fallback and the GPU path."""
+"""The models on torch, run by sentence-transformers: the originals, the fallback, the GPU path."""
 
 import threading
 from collections.abc import Sequence

@@ -18,9 +18,9 @@ def scores(**settings):
     return LazyReranker(RetrievalSettings(**settings)).score(QUERY, PASSAGES)
 
 
-def test_the_tuned_models_agree_with_sentence_transformers():
-    tuned, plain = (embedder(runtime=name).embed_passages(PASSAGES) for name in ("onnx", "torch"))
-    assert (np.array(tuned) * np.array(plain)).sum(axis=1).min() > 0.98
+def test_the_onnx_models_agree_with_sentence_transformers():
+    onnx, torch = (embedder(runtime=name).embed_passages(PASSAGES) for name in ("onnx", "torch"))
+    assert (np.array(onnx) * np.array(torch)).sum(axis=1).min() > 0.98
     assert scores(runtime="onnx") == pytest.approx(scores(runtime="torch"), abs=0.7)
 
 
