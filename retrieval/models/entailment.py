@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from retrieval.models.protocols import Entailment
-from retrieval.models.torch_models import ModelUnavailable, load_entailer
+from retrieval.models.torch_models import ModelUnavailable, load_cross_encoder
 
 
 class OnnxEntailer:
@@ -24,7 +24,7 @@ class OnnxEntailer:
 
 class TorchEntailer:
     def __init__(self, location: str, device: str | None = None) -> None:
-        self.model = load_entailer(location, device)
+        self.model = load_cross_encoder(location, device, "NLI")
         self._busy = threading.Lock()
         names = self.model[0].auto_model.config.id2label
         self.labels = {name.lower(): int(index) for index, name in names.items()}

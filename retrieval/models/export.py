@@ -16,7 +16,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from retrieval.models.entailment import OnnxEntailer, TorchEntailer
 from retrieval.models.onnx_models import MODEL_UNAVAILABLE, OnnxEmbedder, OnnxReranker
-from retrieval.models.torch_models import ModelUnavailable, load_embedder, load_reranker
+from retrieval.models.torch_models import ModelUnavailable, load_cross_encoder, load_embedder
 
 MAX_TOKENS = 512
 
@@ -62,7 +62,7 @@ def export_embedder(location: str, folder: Path) -> None:
 
 
 def export_reranker(location: str, folder: Path) -> None:
-    model = load_reranker(location, "cpu")
+    model = load_cross_encoder(location, "cpu")
     expected = model.predict([(_QUERY, text) for text in _PASSAGES], activation_fn=lambda x: x)
     _export(model, "scores", folder)
     if not np.allclose(OnnxReranker(folder, threads=1).score(_QUERY, _PASSAGES), expected, atol=1):

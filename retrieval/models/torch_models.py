@@ -2,12 +2,12 @@
 
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from retrieval.languages import REVISIONS
 from retrieval.models.protocols import Vector
 from storage.errors import DeskhandError
 
@@ -42,7 +42,7 @@ class TorchEmbedder:
 
 class TorchReranker:
     def __init__(self, location: str, device: str | None = None) -> None:
-        self._model = load_reranker(location, device)
+        self._model = load_cross_encoder(location, device)
         self._busy = threading.Lock()
 
     def score(self, query: str, passages: Sequence[str]) -> list[float]:
@@ -69,16 +69,10 @@ def load_embedder(location: str, device: str | None) -> Any:
     return model
 
 
-def load_reranker(location: str, device: str | None) -> Any:
+def load_cross_encoder(location: str, device: str | None, role: str = "RERANKER") -> Any:
     from sentence_transformers import CrossEncoder
 
-    return _load(CrossEncoder, location, device, "DESKHAND_RERANKER_MODEL")
-
-
-def load_entailer(location: str, device: str | None) -> Any:
-    from sentence_transformers import CrossEncoder
-
-    return _load(CrossEncoder, location, device, "DESKHAND_NLI_MODEL")
+    return _load(CrossEncoder, location, device, f"DESKHAND_{role}_MODEL")
 
 
 def _load(model_class: Any, location: str, device: str | None, setting: str) -> Any:
@@ -87,34 +81,46 @@ def _load(model_class: Any, location: str, device: str | None, setting: str) -> 
     transformers_logging.disable_progress_bar()
     # Some models ship as bfloat16, which most CPUs only emulate.
     options = {"device": device, "model_kwargs": {"dtype": "float32"}}
+    # None is the main branch: what an earlier download holds, and all that some mirrors serve.
+    revisions = [REVISIONS[location], None] if location in REVISIONS else [None]
+    for revision in revisions:
+        try:
+            # The cache first: asking the hub is slow, and hangs on a machine that is cut off.
+            return model_class(location, revision=revision, local_files_only=True, **options)
+        except Exception as error:
+            if Path(location).exists():
+                raise ModelUnavailable(
+                    f"{location} does not hold a model that sentence-transformers can load "
+                    f"({_first_line(error)}). Point {setting} at the folder with its config.json."
+                ) from error
+    status = None
     try:
-        # The cache first: asking the hub is slow, and hangs on a machine that is cut off.
-        return model_class(location, local_files_only=True, **options)
+        # Try after any reply: a model may lack config.json, or be named without its owner.
+        for revision in revisions:
+            if (status := _hub_status(location, revision)) == 200:
+                break
+        return model_class(location, revision=revision, **options)
     except Exception as error:
-        if Path(location).exists():
-            raise ModelUnavailable(
-                f"{location} does not hold a model that sentence-transformers can load "
-                f"({_first_line(error)}). Point {setting} at the folder with its config.json."
-            ) from error
-    try:
-        _reach_the_hub(location)
-        return model_class(location, **options)
-    except Exception as error:
+        cause = _first_line(error)
+        fix = "Check its name and run `deskhand doctor` once with access to huggingface.co"
+        if status == 403:  # which transformers reports as "couldn't connect"
+            cause = "the hub, or a proxy or mirror before it, refused: 403 Forbidden"
+            fix = "Have the model allowed there, or set HF_TOKEN to a token that may read it"
         raise ModelUnavailable(
-            f"The model {location} is not on this machine and could not be downloaded "
-            f"({_first_line(error)}). Check its name and run `deskhand doctor` once with access "
-            f"to huggingface.co, or copy the model here and set {setting} to its folder."
+            f"The model {location} is not on this machine and could not be downloaded ({cause}). "
+            f"{fix}, or copy the model here and set {setting} to its folder."
         ) from error
 
 
-def _reach_the_hub(location: str) -> None:
-    """Fail at once without a network. A download would retry each file for minutes."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-    from huggingface_hub.errors import HfHubHTTPError
+def _hub_status(location: str, revision: str | None) -> int:
+    """Fails at once without a network. A download would retry each file for minutes."""
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_url
 
-    # Any reply will do: a model may lack this file, or be named without its owner.
-    with suppress(HfHubHTTPError):
-        get_hf_file_metadata(hf_hub_url(location, "config.json"), timeout=30)
+    try:
+        get_hf_file_metadata(hf_hub_url(location, "config.json", revision=revision), timeout=30)
+    except errors.HfHubHTTPError as error:
+        return error.response.status_code
+    return 200
 
 
 def _first_line(error: Exception) -> str:

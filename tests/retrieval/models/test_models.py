@@ -3,7 +3,7 @@ import pytest
 
 from retrieval.models.loading import LazyEmbedder, LazyReranker
 from retrieval.models.priority import Priority
-from retrieval.models.torch_models import ModelUnavailable, load_reranker
+from retrieval.models.torch_models import ModelUnavailable, load_cross_encoder
 from retrieval.settings import RetrievalSettings
 
 QUERY = "Can I get my money back?"
@@ -32,7 +32,7 @@ def test_a_text_has_one_vector_whatever_it_is_embedded_with():
 def test_a_model_loads_from_a_folder_and_runs_on_torch_when_it_cannot_be_converted(
     tmp_path, caplog
 ):
-    load_reranker(RetrievalSettings().reranker, "cpu").save(str(tmp_path / "model"))
+    load_cross_encoder(RetrievalSettings().reranker, "cpu").save(str(tmp_path / "model"))
     (tmp_path / "cache").write_text("a file where the cache should be")
     settings = {"reranker_model": str(tmp_path / "model"), "cache": tmp_path / "cache"}
 
