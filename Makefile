@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 DATA ?= ../shared/bench
+# Where torch comes from on Linux without an NVIDIA GPU. With `off`, it comes with the rest.
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
 .PHONY: demo test lint install bench
 
@@ -25,9 +27,6 @@ STAMP = $(shell cat pyproject.toml constraints.txt | cksum) $(CURDIR)
 
 install:
 	@if [ "$$(cat "$(VENV)/installed" 2>/dev/null)" != "$(STAMP)" ]; then \
-		$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Deskhand needs Python 3.11 or newer: make PYTHON=python3.11")' && \
-		echo "Installing into $(VENV). The first time, torch makes this a few GB." >&2 && \
-		$(PYTHON) -m venv "$(VENV)" && \
-		"$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]" && \
+		$(PYTHON) scripts/install.py "$(VENV)" "$(TORCH_INDEX)" && \
 		echo "$(STAMP)" > "$(VENV)/installed"; \
 	fi

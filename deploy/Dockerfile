@@ -4,8 +4,11 @@ FROM python:3.11-slim-bookworm AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 RUN python -m venv /opt/deskhand
 # PyPI's torch brings gigabytes of GPU libraries. Its other dependencies come with Deskhand's.
-RUN /opt/deskhand/bin/pip install --no-deps --index-url https://download.pytorch.org/whl/cpu \
-    torch==2.13.0
+# Where this index is out of reach, build with --build-arg TORCH_INDEX=off.
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+COPY constraints.txt /src/
+RUN [ "$TORCH_INDEX" = off ] || /opt/deskhand/bin/pip install --no-deps \
+    --index-url "$TORCH_INDEX" --constraint /src/constraints.txt torch
 COPY . /src
 RUN /opt/deskhand/bin/pip install --constraint /src/constraints.txt /src
 

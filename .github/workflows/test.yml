@@ -63,9 +63,5 @@ jobs:
         with:
           path: ~/.cache/huggingface
           key: models-${{ hashFiles('retrieval/languages.py') }}
-      - name: Install, with the CPU build of torch
-        run: |
-          python -m venv .venv
-          .venv/bin/pip install --no-deps --index-url https://download.pytorch.org/whl/cpu torch==2.13.0
-          .venv/bin/pip install --constraint constraints.txt --editable ".[dev]"
+      - run: make install
       - run: make test
