@@ -10,12 +10,20 @@ from pathlib import Path
 from bench.corpora import documents_of, load, trials
 from deskhand.evaluation.question_files import read_questions
 from deskhand.evaluation.scoring import figures_of
+from tests.models import DEFAULT, STAND_IN, embedding_model
 
 EVERY = 2
 # A few questions below what this slice measures, since int8 results differ between processors.
 FLOORS = {
-    "techqa": {"hit@1": 0.79, "precision": 0.85, "coverage": 0.61},
-    "doc2dial": {"hit@1": 0.68, "precision": 0.83, "coverage": 0.48},
+    DEFAULT: {
+        "techqa": {"hit@1": 0.79, "precision": 0.85, "coverage": 0.61},
+        "doc2dial": {"hit@1": 0.68, "precision": 0.83, "coverage": 0.48},
+    },
+    # It answers less often, since the weights were fitted to the default.
+    STAND_IN: {
+        "techqa": {"hit@1": 0.76, "precision": 0.86, "coverage": 0.53},
+        "doc2dial": {"hit@1": 0.69, "precision": 0.85, "coverage": 0.43},
+    },
 }
 MOST_OFF_TOPIC_ANSWERED = 0.02
 
@@ -24,12 +32,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
+    if (model := embedding_model()) not in FLOORS:
+        sys.exit(f"There are no floors for {model}. Unset DESKHAND_TEST_EMBEDDING_MODEL.")
+    if model != DEFAULT:
+        print(f"{model} stands in for {DEFAULT}, with floors of its own.")
     off_topic = read_questions(data / "off-topic" / "questions.jsonl")[::EVERY]
     failures = []
-    for corpus, floors in FLOORS.items():
+    for corpus, floors in FLOORS[model].items():
         files = [data / corpus / name for name in ("questions.jsonl", "followups.jsonl")]
         questions = [q for file in files if file.exists() for q in read_questions(file)[::EVERY]]
-        with load(corpus, documents_of(data / corpus)) as app:
+        with load(corpus, documents_of(data / corpus), embedding_model=model) as app:
             figures = figures_of(trials(app, questions))
             strays = figures_of(trials(app, off_topic))["false_answers"]
         print(corpus, {name: figures[name] for name in floors}, "off-topic answered:", strays)

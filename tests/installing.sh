@@ -6,11 +6,17 @@ set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 tools=$(cd "$checkout" && cd "${VENV:-.venv}" && pwd)/bin/python
+model=$(cd "$checkout" && "$tools" -m tests.models)
+default=$(cd "$checkout" && "$tools" -c 'from tests.models import DEFAULT; print(DEFAULT)')
 scratch=$(mktemp -d)
 server=
 trap '[[ -z $server ]] || kill "$server"; rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset PYTHONPATH "${!DESKHAND_@}"
+if [[ $model != "$default" ]]; then
+    echo "$model stands in for $default."
+    export DESKHAND_EMBEDDING_MODEL=$model
+fi
 python=$scratch/venv/bin/python
 deskhand=$scratch/venv/bin/deskhand
 
