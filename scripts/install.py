@@ -91,7 +91,7 @@ def share_pip_settings(python: Path) -> list[str]:
     """Let uv reach what pip reaches. Returns the options for what has no variable."""
     listed = subprocess.run([python, "-m", "pip", "config", "list"], capture_output=True, text=True)
     found = dict(re.findall(r"^(\S+?)=(['\"].*)$", listed.stdout, re.MULTILINE))
-    settings = {"cert": os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")}
+    settings = {"cert": os.getenv("REQUESTS_CA_BUNDLE") or os.getenv("CURL_CA_BUNDLE") or ""}
     for section in ("global.", "install.", ":env:."):
         for key in found:
             if key.startswith(section):
@@ -125,10 +125,10 @@ class Installer:
     """uv where it is on the PATH, and pip for whatever uv cannot do."""
 
     def __init__(self, python: Path) -> None:
-        self.pip = [python, "-m", "pip", "install", "--disable-pip-version-check"]
+        self.pip = [str(python), "-m", "pip", "install", "--disable-pip-version-check"]
         options = share_pip_settings(python)
         uv = shutil.which("uv")
-        self.uv = uv and [uv, "pip", "install", "--python", python, *options]
+        self.uv = uv and [uv, "pip", "install", "--python", str(python), *options]
 
     def install(self, *wanted: str, index: str | None = None) -> bool:
         """Given an index, take nothing else from it, and give up on it early."""
