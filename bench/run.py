@@ -1,4 +1,4 @@
-"""Every figure of docs/benchmarks.md. Run it on a machine that does nothing else.
+"""The quality and speed figures of docs/benchmarks.md. Run it on a machine that does nothing else.
 
     python -m bench.run DATA
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import dataclass
 
 from storage.errors import DeskhandError
 from storage.leases import Lease, Leases
@@ -14,23 +15,17 @@ POLL_SECONDS = 0.2
 PAUSE_AFTER_ERROR_SECONDS = 2
 
 
+@dataclass
 class Worker:
-    def __init__(
-        self,
-        name: str,
-        leases: Leases,
-        due: Callable[[], Sequence[str]],
-        work: Callable[[str, Lease], Awaitable[None]],
-        workers: int,
-        has_room: Callable[[str, Collection[str]], bool] = lambda item, in_hand: True,
-    ) -> None:
-        """`has_room` can hold an item back because of those that are in hand."""
-        self._has_room = has_room
-        self._name = name
-        self._leases = leases
-        self._due = due
-        self._work = work
-        self._workers = workers
+    name: str
+    leases: Leases
+    due: Callable[[], Sequence[str]]
+    work: Callable[[str, Lease], Awaitable[None]]
+    workers: int
+    has_room: Callable[[str, Collection[str]], bool] = lambda item, in_hand: True
+    """It can hold an item back because of those that are in hand."""
+
+    def __post_init__(self) -> None:
         self._in_hand: dict[str, asyncio.Task[None]] = {}
         self._woken = asyncio.Event()
         self._stopping = False
@@ -54,22 +49,22 @@ class Worker:
         await asyncio.gather(*self._in_hand.values())
 
     async def _take_what_is_due(self) -> None:
-        if len(self._in_hand) >= self._workers:
+        if len(self._in_hand) >= self.workers:
             return
         try:
-            for item in await asyncio.to_thread(self._due):
-                if len(self._in_hand) >= self._workers:
+            for item in await asyncio.to_thread(self.due):
+                if len(self._in_hand) >= self.workers:
                     break
-                if item in self._in_hand or not self._has_room(item, self._in_hand):
+                if item in self._in_hand or not self.has_room(item, self._in_hand):
                     continue
-                if lease := await asyncio.to_thread(self._leases.take, f"{self._name}:{item}"):
+                if lease := await asyncio.to_thread(self.leases.take, f"{self.name}:{item}"):
                     self._in_hand[item] = asyncio.create_task(self._finish(item, lease))
         except Exception as error:
             await self._pause_after(error, "Looking for work")
 
     async def _finish(self, item: str, lease: Lease) -> None:
         try:
-            await self._work(item, lease)
+            await self.work(item, lease)
         except Exception as error:
             await self._pause_after(error, f"Work on {item}")
         finally:
@@ -81,5 +76,5 @@ class Worker:
 
     async def _pause_after(self, error: Exception, what: str) -> None:
         unexpected = not isinstance(error, DeskhandError)
-        log.error("%s (%s) failed: %s", what, self._name, error, exc_info=unexpected)
+        log.error("%s (%s) failed: %s", what, self.name, error, exc_info=unexpected)
         await asyncio.sleep(PAUSE_AFTER_ERROR_SECONDS)

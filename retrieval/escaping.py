@@ -1,9 +1,11 @@
-"""Keeps text from being read as Markdown, with as few backslashes as will do."""
+"""Code fences, and keeping text from being read as Markdown with as few backslashes as will do."""
 
 import html
 import re
 
-from retrieval.fences import FENCE
+# What opens and closes a block of code. With another backtick on their line, backticks are inline.
+FENCE = r"(?:`{3,}+(?![^`\n]*+`)|~{3,}+)"
+fence_at_start = re.compile(rf"\s*{FENCE}").match
 
 _ASCII_PUNCTUATION = r"[!-/:-@\[-`{-~]"
 _ALWAYS = re.compile(

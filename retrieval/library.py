@@ -103,8 +103,7 @@ class Library:
     def counts(self) -> dict[str, int]:
         """The number of documents in each source."""
         statement = select(DocumentRow.source, func.count()).group_by(DocumentRow.source)
-        with self._database.reading() as session:
-            return dict(session.exec(statement).all())
+        return dict(self._database.all(statement))
 
     def documents(self, source: str | None = None) -> Iterator[tuple[str, Document]]:
         """Every stored document with its source's name."""
@@ -123,8 +122,7 @@ class Library:
             .where(DocumentRow.source == source, PassageRow.position == 0)
             .order_by(DocumentRow.version)
         )
-        with self._database.reading() as session:
-            return list(session.exec(statement.limit(size)))
+        return self._database.all(statement.limit(size))
 
     def _passages_of(self, document: Document) -> list[Passage]:
         def cut(markdown: str) -> list[Passage]:

@@ -4,17 +4,19 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple, overload
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlmodel import Session, SQLModel, create_engine
+from sqlmodel.sql.expression import Select, SelectOfScalar
 
 from storage.errors import DeskhandError
 
 T = TypeVar("T")
+Columns = TypeVarTuple("Columns")
 
 # Without this SQLite hands a deleted row's id to the next row, and stale references go astray.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
@@ -55,6 +57,18 @@ class Database:
             if lock is not None:
                 self.lock(session, lock)
             yield session
+
+    @overload
+    def all(self, statement: Select[*Columns]) -> list[tuple[*Columns]]: ...
+    @overload
+    def all(self, statement: SelectOfScalar[T]) -> list[T]: ...
+    def all(self, statement: Any) -> list[Any]:
+        with self.reading() as session:
+            return list(session.exec(statement))
+
+    def get(self, table: type[T], key: object) -> T | None:
+        with self.reading() as session:
+            return session.get(table, key)
 
     def lock(self, session: Session, name: str) -> None:
         """Take a further lock, for the rest of the transaction."""

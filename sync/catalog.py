@@ -73,8 +73,7 @@ class Catalog:
             return _status_of(_row(session, name))
 
     def all(self) -> list[SourceStatus]:
-        with self._database.reading() as session:
-            return [_status_of(row) for row in session.exec(select(SourceRow).order_by("name"))]
+        return [_status_of(row) for row in self._database.all(select(SourceRow).order_by("name"))]
 
     def remove(self, name: str) -> None:
         """Forget a source. `Syncer.remove` deletes its documents as well."""

@@ -23,9 +23,8 @@ _KEY_NAME = "requester-hash"
 
 def requester_key(database: Database, *, create: bool = True) -> bytes:
     """The installation's key. Without `create`, a missing one is made up and not kept."""
-    with database.reading() as session:
-        if row := session.get(SyncSecretRow, _KEY_NAME):
-            return bytes.fromhex(row.value)
+    if row := database.get(SyncSecretRow, _KEY_NAME):
+        return bytes.fromhex(row.value)
     key = secrets.token_bytes(32)
     if not create:
         return key
@@ -51,8 +50,7 @@ class Erased:
     def __init__(self, database: Database, key: bytes, source: str) -> None:
         self._key = key
         self._source = source
-        with database.reading() as session:
-            self._hashes = set(session.exec(select(ErasedRow.hash)))
+        self._hashes = set(database.all(select(ErasedRow.hash)))
 
     def __contains__(self, ticket: Ticket) -> bool:
         return bool(self._hashes) and (
@@ -70,24 +68,21 @@ class Erasure:
     def tickets_of(self, requester: str) -> Sequence[DocumentRow]:
         hashed = requester_hash(requester_key(self._database, create=False), requester)
         statement = select(DocumentRow).where(DocumentRow.requester == hashed)
-        with self._database.reading() as session:
-            return session.exec(statement.order_by(col(DocumentRow.id))).all()
+        return self._database.all(statement.order_by(col(DocumentRow.id)))
 
     def anonymous_tickets(self) -> dict[str, int]:
         """How many of each source's tickets name no requester, and so cannot be found."""
         statement = select(DocumentRow.source, func.count()).where(
             DocumentRow.kind == Kind.TICKET, col(DocumentRow.requester).is_(None)
         )
-        with self._database.reading() as session:
-            return dict(session.exec(statement.group_by(DocumentRow.source)).all())
+        return dict(self._database.all(statement.group_by(DocumentRow.source)))
 
     def erase(self, requester: str, before_removing: Callable[[DocumentRow], None]) -> int:
         """Returns how many tickets were removed."""
         key = requester_key(self._database)
         self._bar(requester_hash(key, requester))
         # A sync that is under way does not know of the bar, and may still store some.
-        with self._database.reading() as session:
-            sources = session.exec(select(SourceRow.name, SourceRow.kind)).all()
+        sources = self._database.all(select(SourceRow.name, SourceRow.kind))
         for name, kind in sources:
             if kind != Kind.ARTICLE:
                 self._leases.wait_for(lease_name(name)).release()

@@ -1,6 +1,7 @@
 """Syncs sources, each by one process at a time, and records how it went."""
 
 import logging
+from dataclasses import dataclass
 from threading import Event
 
 from retrieval.library import Library
@@ -17,21 +18,16 @@ from sync.sources.registry import Registry
 log = logging.getLogger(__name__)
 
 
+@dataclass
 class Syncer:
-    def __init__(
-        self,
-        database: Database,
-        leases: Leases,
-        library: Library,
-        settings: SyncSettings,
-        sources: Registry,
-    ) -> None:
-        self._database = database
-        self._leases = leases
-        self._library = library
-        self._settings = settings
-        self._sources = sources
-        self._catalog = Catalog(database, sources)
+    database: Database
+    leases: Leases
+    library: Library
+    settings: SyncSettings
+    sources: Registry
+
+    def __post_init__(self) -> None:
+        self._catalog = Catalog(self.database, self.sources)
 
     def add(
         self,
@@ -52,14 +48,14 @@ class Syncer:
             )
             return self._sync(status, None, RunOptions(allow_mass_delete, progress))
         # Taken first, so that a running schedule does not get to the new source before us.
-        with self._leases.wait_for(lease_name(spec.name)) as lease:
+        with self.leases.wait_for(lease_name(spec.name)) as lease:
             status = self._catalog.get(self._catalog.add(spec).name)
             report = None
             try:
                 report = self._sync(status, lease, RunOptions(allow_mass_delete, progress))
             finally:
                 failed = report is None or not report.ok
-                if failed and not known and spec.name not in self._library.counts():
+                if failed and not known and spec.name not in self.library.counts():
                     self._catalog.remove(spec.name)
         return report
 
@@ -80,37 +76,35 @@ class Syncer:
         options = RunOptions(allow_mass_delete, progress, stop or Event())
         if dry_run:
             return self._sync(status, None, options)
-        with self._leases.wait_for(lease_name(name)) as lease:
+        with self.leases.wait_for(lease_name(name)) as lease:
             return self._sync(self._catalog.get(name), lease, options)
 
     def run_if_due(self, name: str, stop: Event) -> SyncReport | None:
         """Sync the source unless another process is doing so or just has."""
-        lease = self._leases.take(lease_name(name))
+        lease = self.leases.take(lease_name(name))
         if lease is None:
             return None
         with lease:
             status = self._catalog.find(name)
-            if status is None or not status.is_due(self._settings.sync_minutes):
+            if status is None or not status.is_due(self.settings.sync_minutes):
                 return None
             return self._sync(status, lease, RunOptions(stop=stop))
 
     def remove(self, name: str) -> int:
         """Delete a source and its documents; return how many there were."""
         self._catalog.get(name)
-        with self._leases.wait_for(lease_name(name)) as lease:
+        with self.leases.wait_for(lease_name(name)) as lease:
             # If this is cut short, the next sync must not believe that it has read them already.
             self._catalog.save_checkpoint(name, None, "", lease)
-            removed = self._library.remove(name, self._library.keys(name))
+            removed = self.library.remove(name, self.library.keys(name))
             self._catalog.remove(name)
         return removed
 
     def _sync(self, status: SourceStatus, lease: Lease | None, options: RunOptions) -> SyncReport:
-        run = Run(
-            self._database, self._catalog, self._library, self._settings, status, lease, options
-        )
+        run = Run(self.database, self._catalog, self.library, self.settings, status, lease, options)
         error = None
         try:
-            run.execute(self._sources.type_of(status.spec))
+            run.execute(self.sources.type_of(status.spec))
         except (Stopped, LeaseLost, DatabaseUnavailable) as interruption:
             # Not the source's fault, so it is not recorded and the source stays due.
             return run.tally.report(status.name, str(interruption), dry_run=lease is None)

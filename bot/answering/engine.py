@@ -1,7 +1,7 @@
 """From a question to an answer. Every chat, the command line and the Python API come here."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
@@ -28,27 +28,17 @@ VerifiedOn = Callable[[Sequence[StoredDocument]], Mapping[int, datetime]]
 """By `row_id`, when each document was verified, if that still holds for its present version."""
 
 
+@dataclass
 class Engine:
-    def __init__(
-        self,
-        search: Search,
-        confidence: Confidence,
-        excerpts: Excerpts,
-        writer: Writer,
-        phrases: Phrases,
-        verified_on: VerifiedOn,
-        threshold: float,
-        second_look: SearchAgain | None = None,
-    ) -> None:
-        """`second_look` comes with a language model, and decides what that model gets to read."""
-        self._search = search
-        self._confidence = confidence
-        self._excerpts = excerpts
-        self._writer = writer
-        self._phrases = phrases
-        self._verified_on = verified_on
-        self._second_look = second_look
-        self.threshold = threshold
+    search: Search
+    confidence: Confidence
+    excerpts: Excerpts
+    writer: Writer
+    phrases: Phrases
+    verified_on: VerifiedOn
+    threshold: float
+    second_look: SearchAgain | None = None
+    """It comes with a language model, and decides what that model gets to read."""
 
     def answer(self, question: Question) -> Answer:
         watch = Stopwatch()
@@ -61,27 +51,27 @@ class Engine:
         if small_talk is SmallTalk.NOD:
             return Answer(question, Outcome.CHAT, "")
         if small_talk is not None:
-            return Answer(question, Outcome.CHAT, self._phrases(small_talk.name.lower()))
+            return Answer(question, Outcome.CHAT, self.phrases(small_talk.name.lower()))
         if asks_for_a_count(question.text):
-            return Answer(question, Outcome.DECLINED, self._phrases("cannot_count"))
+            return Answer(question, Outcome.DECLINED, self.phrases("cannot_count"))
         return None
 
     def _by_searching(self, question: Question, watch: Stopwatch) -> Answer:
         effort = Effort()
         earlier = [turn.text for turn in question.history if small_talk_in(turn.text) is None]
         found = self._find(question, earlier, watch, question.text)
-        if self._second_look and found.unanswered.retrieved:
+        if self.second_look and found.unanswered.retrieved:
             find_alone = partial(self._find, question, (), Stopwatch())
-            found = self._second_look(question, found, find_alone, effort)
+            found = self.second_look(question, found, find_alone, effort)
             watch.lap("second look")
         answer = found.unanswered
         if found.sources and not found.sure:
-            text = self._phrases("suggested")
+            text = self.phrases("suggested")
             answer = replace(answer, outcome=Outcome.SUGGESTED, text=text, citations=found.sources)
         facts = {}
         if found.sure or found.reading:
             sources = found.sources or found.reading
-            draft = self._writer.write(
+            draft = self.writer.write(
                 Brief(question, sources, found.disagree, found.reading, effort)
             )
             watch.lap("write")
@@ -99,16 +89,16 @@ class Engine:
     def _find(
         self, question: Question, earlier: Sequence[str], watch: Stopwatch, query: str
     ) -> Finding:
-        evidence = self._search.find(query, earlier, question.scope, watch)
-        declined = Answer(question, Outcome.DECLINED, self._phrases("declined"))
+        evidence = self.search.find(query, earlier, question.scope, watch)
+        declined = Answer(question, Outcome.DECLINED, self.phrases("declined"))
         if not evidence.ranked:
             return Finding(declined)
-        verified = self._verified_on([c.stored.document for c in evidence.ranked])
+        verified = self.verified_on([c.stored.document for c in evidence.ranked])
         standing = standing_of(evidence.ranked, verified)
-        signals = self._confidence.signals(evidence, standing.ranked[0], standing.rivals)
+        signals = self.confidence.signals(evidence, standing.ranked[0], standing.rivals)
         declined = replace(
             declined,
-            confidence=self._confidence.of(signals),
+            confidence=self.confidence.of(signals),
             retrieved=tuple(dict.fromkeys(c.stored.document.id for c in standing.ranked))[:10],
             trace=trace_of(evidence, standing.ranked)
             | {"confidence": rounded(signals), "threshold": self.threshold},
@@ -119,11 +109,11 @@ class Engine:
             candidate
             for candidate in standing.ranked[:MOST_SOURCES]
             if candidate in quoted
-            or self._confidence.is_close(evidence, candidate, standing.ranked[0])
+            or self.confidence.is_close(evidence, candidate, standing.ranked[0])
         ]
         cited = partial(self._cited, question, evidence, standing, chosen)
         sources = cited(thorough=quoted)
-        reading = cited(thorough=chosen) if self._second_look else ()
+        reading = cited(thorough=chosen) if self.second_look else ()
         if sources:
             watch.lap("quote")
         return Finding(declined, sources, sure, standing.dissenter is not None, reading)
@@ -140,9 +130,9 @@ class Engine:
             cite(
                 number,
                 candidate.stored.document,
-                self._excerpts.of(evidence, candidate, question.scope, candidate in thorough),
+                self.excerpts.of(evidence, candidate, question.scope, candidate in thorough),
                 question.scope.audience,
-                self._phrases,
+                self.phrases,
                 dated=standing.dissenter is not None,
                 verified_on=standing.verified.get(candidate.stored.document.row_id),
             )

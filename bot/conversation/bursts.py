@@ -1,23 +1,24 @@
 """The messages that wait together for one reply, with what is known of their conversation."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
 from bot.answering.small_talk import small_talk_in
 from bot.answers import Outcome, Turn
 from bot.chat import Message, Place
-from bot.conversation.history import history_of
 from bot.staff.handover.handovers import UNREACHED, unresolved_handover
 from bot.staff.pause import is_paused
+from bot.store.answers import citations_of
 from bot.store.conversations import is_silenced, same_exchange, waiting_messages, words_of
 from bot.store.json_columns import from_column
-from bot.store.tables import AnswerRow, ConversationRow
+from bot.store.tables import AnswerRow, ConversationRow, MessageRow
 from storage.values import now
 
 # An older answer in the same DM was about something else.
 SAME_VISIT = timedelta(hours=24)
+MAX_TURNS = 8
 
 
 @dataclass(frozen=True)
@@ -86,3 +87,35 @@ def _last_try(session: Session, conversation: ConversationRow) -> AnswerRow | No
     if conversation.direct:
         statement = statement.where(AnswerRow.created_at >= now() - SAME_VISIT)
     return session.exec(statement.limit(1)).first()
+
+
+def history_of(session: Session, conversation: ConversationRow) -> tuple[Turn, ...]:
+    turns = _turns_in(session, conversation.id)
+    earlier_id = conversation.continues
+    for _ in range(MAX_TURNS):
+        earlier = session.get(ConversationRow, earlier_id) if earlier_id else None
+        if earlier is None or len(turns) >= MAX_TURNS:
+            break
+        turns = _turns_in(session, earlier.id) + turns
+        earlier_id = earlier.continues
+    return tuple(turns[-MAX_TURNS:])
+
+
+def _turns_in(session: Session, conversation_id: int) -> list[Turn]:
+    dated: list[tuple[datetime, Turn]] = []
+    messages = select(MessageRow).where(
+        MessageRow.conversation_id == conversation_id, ~col(MessageRow.waiting)
+    )
+    for row in session.exec(messages.order_by(col(MessageRow.id).desc()).limit(MAX_TURNS)):
+        if text := words_of(from_column(Message, row.content)):
+            dated.append((row.received_at, Turn("assistant" if row.from_staff else "user", text)))
+    answers = select(AnswerRow).where(
+        AnswerRow.conversation_id == conversation_id,
+        AnswerRow.outcome == Outcome.ANSWERED,
+        AnswerRow.shown,
+    )
+    for answer in session.exec(answers.order_by(col(AnswerRow.created_at).desc()).limit(MAX_TURNS)):
+        # The title names the topic, which a quoted list of steps often does not.
+        titles = [citation.title for citation in citations_of(session, answer.id)[:1]]
+        dated.append((answer.created_at, Turn("assistant", "\n".join([*titles, answer.text]))))
+    return [turn for _, turn in sorted(dated, key=lambda pair: pair[0])]

@@ -60,8 +60,7 @@ class CatchUp:
     def _deaf_since(self) -> datetime | None:
         """None at the very first start: what was asked before then was not asked of the bot."""
         oldest = now() - timedelta(minutes=self._settings.catch_up_minutes)
-        with self._database.reading() as session:
-            mark = session.get(FlagRow, self._mark)
+        mark = self._database.get(FlagRow, self._mark)
         if mark is None or not self._settings.catch_up_minutes:
             return None
         # Fails on a full disk, before any of the platform's rate limits is used up in vain.

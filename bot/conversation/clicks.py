@@ -1,6 +1,7 @@
 """Acts once on each press of a button and each reaction."""
 
 import logging
+from dataclasses import dataclass
 
 from sqlmodel import Session
 
@@ -28,25 +29,18 @@ def is_for_staff(click: Click) -> bool:
     return not click.action.startswith(("vote:", "person:"))
 
 
+@dataclass
 class Clicks:
-    def __init__(
-        self,
-        database: Database,
-        settings: BotSettings,
-        phrases: Phrases,
-        desk: Desk,
-        views: StaffViews,
-    ) -> None:
-        self._database = database
-        self._settings = settings
-        self._phrases = phrases
-        self._desk = desk
-        self._views = views
+    database: Database
+    settings: BotSettings
+    phrases: Phrases
+    desk: Desk
+    views: StaffViews
 
     def act_on(self, click: Click, by_staff: bool) -> Post | Form | None:
         try:
             # Opening a form changes nothing, and whichever replica answers first must show it.
-            if by_staff and (form := self._views.form_for(click.action)):
+            if by_staff and (form := self.views.form_for(click.action)):
                 return form
             return self._act_once(click, by_staff)
         except ActionRefused as refusal:
@@ -54,10 +48,10 @@ class Clicks:
         except Exception as error:
             unexpected = not isinstance(error, DatabaseUnavailable)
             log.error("The button %s failed: %s", click.action, error, exc_info=unexpected)
-            return Post(self._phrases("apology"))
+            return Post(self.phrases("apology"))
 
     def count(self, reaction: Reaction) -> None:
-        with self._database.writing(f"votes:{reaction.person.id}") as session:
+        with self.database.writing(f"votes:{reaction.person.id}") as session:
             answer_id = apply_reaction(session, reaction)
             if answer_id is None or reaction.up or not reaction.added:
                 return
@@ -66,21 +60,19 @@ class Clicks:
             if conversation is None or conversation.asker != reaction.person.id:
                 return
             if not parts_tagged(session, tag) and not is_paused(session):
-                button = person_button(answer_id, self._phrases)
-                offer = Post(self._phrases("offer_a_person"), buttons=(button,))
+                button = person_button(answer_id, self.phrases)
+                offer = Post(self.phrases("offer_a_person"), buttons=(button,))
                 place = place_of(session, conversation)
                 enqueue(session, conversation.platform, place, offer, tag=tag)
 
     def _act_once(self, click: Click, by_staff: bool) -> Post | None:
         name, *ids = click.action.split(":")
-        is_action = by_staff and name in self._desk.actions
+        is_action = by_staff and name in self.desk.actions
         votes = f"votes:{click.person.id}"
         # What a click changes commits with its claim, so that a redelivery makes up for a crash.
-        with (
-            self._desk.transaction(name) if is_action else self._database.writing(votes) as session
-        ):
+        with self.desk.transaction(name) if is_action else self.database.writing(votes) as session:
             claim = ClickRow(platform=click.platform, id=click.id)
-            if not self._database.insert_new(session, claim):
+            if not self.database.insert_new(session, claim):
                 return None
             match name, ids:
                 case "vote", ["up" | "down" as thumb, answer_id]:
@@ -88,33 +80,33 @@ class Clicks:
                 case "person", [answer_id]:
                     return self._call_a_person(session, answer_id)
                 case _ if is_action:
-                    return press(self._desk, session, click)
+                    return press(self.desk, session, click)
         if not by_staff:
-            return Post(self._phrases("staff_only"))
-        view = self._views.view_for(click.action, actor_of(click.person))
-        return view or Post(self._phrases("button_expired"))
+            return Post(self.phrases("staff_only"))
+        view = self.views.view_for(click.action, actor_of(click.person))
+        return view or Post(self.phrases("button_expired"))
 
     def _vote(self, session: Session, answer_id: str, person: str, thumb: str) -> Post:
-        thanks = self._phrases(f"voted_{thumb}")
+        thanks = self.phrases(f"voted_{thumb}")
         if not cast_vote(session, answer_id, person, thumb == "up"):
-            return Post(self._phrases("button_expired"))
+            return Post(self.phrases("button_expired"))
         if thumb == "up" or self._could_hand_over(session, answer_id) is None:
             return Post(thanks)
-        offer = f"{thanks} {self._phrases('offer_a_person')}"
-        return Post(offer, buttons=(person_button(answer_id, self._phrases),))
+        offer = f"{thanks} {self.phrases('offer_a_person')}"
+        return Post(offer, buttons=(person_button(answer_id, self.phrases),))
 
     def _call_a_person(self, session: Session, answer_id: str) -> Post:
         answer = session.get(AnswerRow, answer_id)
         if answer is None or answer.conversation_id is None:
-            return Post(self._phrases("button_expired"))
-        thread = locked_conversation(self._database, session, answer.conversation_id)
+            return Post(self.phrases("button_expired"))
+        thread = locked_conversation(self.database, session, answer.conversation_id)
         is_new = request_person(session, thread, answer.question, answer)
-        return Post(self._phrases("handover_asking" if is_new else "handover_already"))
+        return Post(self.phrases("handover_asking" if is_new else "handover_already"))
 
     def _could_hand_over(self, session: Session, answer_id: str) -> ConversationRow | None:
         answer = session.get_one(AnswerRow, answer_id)
         thread = session.get(ConversationRow, answer.conversation_id or 0)
-        if thread is None or not self._settings.reaches_staff or answer.audience == Audience.STAFF:
+        if thread is None or not self.settings.reaches_staff or answer.audience == Audience.STAFF:
             return None
         has_a_person = is_silenced(session, thread) or unresolved_handover(session, thread)
         return None if has_a_person else thread

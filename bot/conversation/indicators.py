@@ -82,8 +82,7 @@ class Indicators:
         statement = select(MessageRow).where(
             col(MessageRow.id).in_(row_ids), MessageRow.shown_working
         )
-        with self._database.reading() as session:
-            return [from_column(Message, row.content) for row in session.exec(statement)]
+        return [from_column(Message, row.content) for row in self._database.all(statement)]
 
     def _in_background(self, work: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(work)

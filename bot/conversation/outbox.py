@@ -43,8 +43,7 @@ class Outbox:
             .having(func.max(DeliveryRow.due_at) <= now())
             .order_by(func.min(DeliveryRow.id))
         )
-        with self._database.reading() as session:
-            return list(session.exec(statement))
+        return self._database.all(statement)
 
     async def _send_queue(self, queue: str, lease: Lease) -> None:
         while row := await asyncio.to_thread(self._begin_next, queue, lease):

@@ -1,6 +1,6 @@
 """How an answer looks in chat."""
 
-from bot.answers import Answer, Citation, Outcome
+from bot.answers import Answer, Outcome
 from bot.chat import Button, Post, Reference
 from bot.phrases import Phrases
 from retrieval.documents import Audience
@@ -24,11 +24,8 @@ def post_for(answer: Answer, phrases: Phrases, reaches_staff: bool, direct: bool
         *person,
         *([] if direct else [Button(f"verify:{answer.id}", phrases("verify"))]),
     )
-    return Post(answer.text, references_to(answer.citations), footnote, buttons)
-
-
-def references_to(citations: tuple[Citation, ...]) -> tuple[Reference, ...]:
-    return tuple(Reference(c.number, c.label, c.url, c.note) for c in citations)
+    references = tuple(Reference(c.number, c.label, c.url, c.note) for c in answer.citations)
+    return Post(answer.text, references, footnote, buttons)
 
 
 def person_button(answer_id: str, phrases: Phrases) -> Button:

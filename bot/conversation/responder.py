@@ -11,9 +11,8 @@ from sqlmodel import Session
 from bot.answering.engine import Engine
 from bot.answers import Answer, Outcome, Question, Turn
 from bot.chat import Chat, ChatRefused, ChatUnavailable, Post
-from bot.conversation.bursts import Burst, waiting_burst
+from bot.conversation.bursts import MAX_TURNS, Burst, waiting_burst
 from bot.conversation.escalation import Need, accepts_an_offer
-from bot.conversation.history import MAX_TURNS
 from bot.conversation.inbox import Intake
 from bot.conversation.indicators import Indicators
 from bot.conversation.limits import in_fair_order, is_news_to
@@ -55,47 +54,38 @@ class Response:
     """An agent called the bot into a thread where it is otherwise silent."""
 
 
+@dataclass
 class Responder:
-    def __init__(
-        self,
-        database: Database,
-        leases: Leases,
-        engine: Engine,
-        chats: Mapping[str, Chat],
-        policy: ReplyPolicy,
-        indicators: Indicators,
-        phrases: Phrases,
-        settings: BotSettings,
-        on_answer: Callable[[Answer], None],
-        intake: Intake,
-    ) -> None:
-        self._database = database
-        self._engine = engine
-        self._chats = chats
-        self._policy = policy
-        self._indicators = indicators
-        self._phrases = phrases
-        self._settings = settings
-        self._on_answer = on_answer
-        self._intake = intake
-        self.worker = Worker("conversation", leases, self._due, self._respond, workers=2)
+    database: Database
+    leases: Leases
+    engine: Engine
+    chats: Mapping[str, Chat]
+    policy: ReplyPolicy
+    indicators: Indicators
+    phrases: Phrases
+    settings: BotSettings
+    on_answer: Callable[[Answer], None]
+    intake: Intake
+
+    def __post_init__(self) -> None:
+        self.worker = Worker("conversation", self.leases, self._due, self._respond, workers=2)
 
     async def _respond(self, conversation_id: str, lease: Lease) -> None:
         burst = await asyncio.to_thread(self._waiting_burst, int(conversation_id))
         if burst is None:
             return
-        response = await self._response_to(self._chats[burst.conversation.platform], burst)
+        response = await self._response_to(self.chats[burst.conversation.platform], burst)
         if await asyncio.to_thread(self._commit, burst, response, lease):
-            self._indicators.clear(burst.row_ids)
+            self.indicators.clear(burst.row_ids)
             if response.answer:
-                self._on_answer(response.answer)
+                self.on_answer(response.answer)
 
     async def _response_to(self, chat: Chat, burst: Burst) -> Response:
         callers = [m.author for m in burst.messages if m.to_bot and not m.direct]
         for_an_agent = burst.silenced and bool(callers) and await chat.is_staff(callers[-1])
         if burst.paused or (burst.silenced and not for_an_agent):
             return Response()
-        speak = await self._policy.for_burst(chat, burst.messages, burst.has_replied)
+        speak = await self.policy.for_burst(chat, burst.messages, burst.has_replied)
         if speak is Speak.NEVER:
             return Response()
         if not for_an_agent and (need := self._need_in(burst)):
@@ -103,16 +93,16 @@ class Responder:
         if burst.awaits_a_person and not callers:
             speak = Speak.IF_CONFIDENT  # they are probably adding details for the agent
         if burst.turned_away:
-            heard = speak is Speak.ALWAYS and not self._policy.is_shadowed(burst.messages[-1])
+            heard = speak is Speak.ALWAYS and not self.policy.is_shadowed(burst.messages[-1])
             return Response(limit=burst.turned_away if heard else None)
         return Response(await self._answer(chat, burst), speak=speak, for_an_agent=for_an_agent)
 
     def _need_in(self, burst: Burst) -> Need | None:
         declined = burst.last_try is not None and burst.last_try.outcome == Outcome.DECLINED
-        offered = declined and not self._policy.among_staff(burst.messages[-1])
-        if offered and self._settings.reaches_staff and accepts_an_offer(burst.text):
+        offered = declined and not self.policy.among_staff(burst.messages[-1])
+        if offered and self.settings.reaches_staff and accepts_an_offer(burst.text):
             return Need.ASKED
-        return self._policy.need_in(burst.messages)
+        return self.policy.need_in(burst.messages)
 
     async def _answer(self, chat: Chat, burst: Burst) -> Answer:
         turns = [*(burst.history or await _thread_before(chat, burst))]
@@ -123,9 +113,9 @@ class Responder:
         if not text:
             attached = any(message.has_attachments for message in burst.messages)
             phrase = "attachment_only" if attached else "empty_mention"
-            return Answer(question, Outcome.CHAT, self._phrases(phrase))
+            return Answer(question, Outcome.CHAT, self.phrases(phrase))
         try:
-            return await asyncio.to_thread(self._engine.answer, question)
+            return await asyncio.to_thread(self.engine.answer, question)
         except DatabaseUnavailable:
             raise  # the question stays in the queue
         except IndexUnavailable as error:
@@ -134,27 +124,27 @@ class Responder:
         except Exception as error:
             log.exception("Answering in conversation %d failed.", burst.conversation.id)
             phrase, cause = "apology", type(error).__name__
-        return Answer(question, Outcome.FAILED, self._phrases(phrase), trace={"error": cause})
+        return Answer(question, Outcome.FAILED, self.phrases(phrase), trace={"error": cause})
 
     def _scope(self, conversation: ConversationRow) -> Scope:
-        among_staff = conversation.channel == self._settings.staff_channel(conversation.platform)
-        channel = self._settings.channel(conversation.platform, conversation.channel)
+        among_staff = conversation.channel == self.settings.staff_channel(conversation.platform)
+        channel = self.settings.channel(conversation.platform, conversation.channel)
         return Scope(Audience.STAFF if among_staff else Audience.PUBLIC, channel.sources)
 
     def _due(self) -> list[str]:
-        if self._intake.is_behind:
+        if self.intake.is_behind:
             return []
-        with self._database.reading() as session:
-            return [str(row_id) for row_id in in_fair_order(session, list(self._chats))]
+        with self.database.reading() as session:
+            return [str(row_id) for row_id in in_fair_order(session, list(self.chats))]
 
     def _waiting_burst(self, conversation_id: int) -> Burst | None:
-        with self._database.reading() as session:
+        with self.database.reading() as session:
             return waiting_burst(session, conversation_id)
 
     def _commit(self, burst: Burst, response: Response, lease: Lease) -> bool:
         """Record the answer and queue its reply together. False if the burst has changed."""
         lock = channel_lock(burst.conversation.platform, burst.conversation.channel)
-        with self._database.writing(lock) as session:
+        with self.database.writing(lock) as session:
             lease.confirm(session)
             conversation = session.get_one(ConversationRow, burst.conversation.id)
             waiting = waiting_messages(session, conversation.id)
@@ -172,12 +162,12 @@ class Responder:
             elif response.need and not muted:
                 _call_a_person(session, burst, response.need)
             elif response.limit and not muted:
-                replied = is_news_to(self._database, session, burst.messages[-1])
+                replied = is_news_to(self.database, session, burst.messages[-1])
                 if replied:
-                    notice = Post(self._phrases(response.limit))
+                    notice = Post(self.phrases(response.limit))
                     enqueue(session, conversation.platform, burst.place, notice)
             if burst.place.reply_token and not replied:  # a command must not hang unanswered
-                post = Post(self._phrases(self._stand_in(burst, response, muted)))
+                post = Post(self.phrases(self._stand_in(burst, response, muted)))
                 enqueue(session, conversation.platform, burst.place, post)
             for row in rows:
                 row.waiting = False
@@ -187,13 +177,13 @@ class Responder:
 
     def _deliver(self, session: Session, burst: Burst, answer: Answer, speak: Speak) -> bool:
         """Whether the asker gets a reply now."""
-        conversation, settings = burst.conversation, self._settings
+        conversation, settings = burst.conversation, self.settings
         confident = speak is Speak.IF_CONFIDENT and answer.outcome is Outcome.ANSWERED
         welcome = (speak is Speak.ALWAYS or confident) and bool(answer.text)
-        shadowed = self._policy.is_shadowed(burst.messages[-1])
+        shadowed = self.policy.is_shadowed(burst.messages[-1])
         shown = welcome and not shadowed
         record_answer(session, answer, conversation.platform, conversation.id, shown)
-        post = post_for(answer, self._phrases, settings.reaches_staff, conversation.direct)
+        post = post_for(answer, self.phrases, settings.reaches_staff, conversation.direct)
         if shown:
             enqueue(session, conversation.platform, burst.place, post, answer.id)
         elif welcome and answer.citations:
@@ -201,7 +191,7 @@ class Responder:
         return shown
 
     def _stand_in(self, burst: Burst, response: Response, muted: bool) -> str:
-        if muted or self._policy.is_shadowed(burst.messages[-1]):
+        if muted or self.policy.is_shadowed(burst.messages[-1]):
             return "paused"
         if response.limit:
             return response.limit

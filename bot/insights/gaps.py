@@ -53,11 +53,10 @@ def unanswered_since(database: Database, since: datetime) -> list[Unanswered]:
         .order_by(col(AnswerRow.created_at).desc())
         .limit(MOST_QUESTIONS)
     )
-    with database.reading() as session:
-        return [
-            Unanswered(row.id, row.question, row.origin, row.created_at, down, link)
-            for row, down, link in session.exec(statement)
-        ]
+    return [
+        Unanswered(row.id, row.question, row.origin, row.created_at, down, link)
+        for row, down, link in database.all(statement)
+    ]
 
 
 def gaps_among(unanswered: Sequence[Unanswered], clusterer: Clusterer) -> list[Gap]:
@@ -73,8 +72,7 @@ def questions_of(database: Database, answer_ids: Sequence[str]) -> dict[str, str
     """By id, for those that are still stored."""
     wanted = answer_ids[:MOST_QUESTIONS]
     statement = select(AnswerRow.id, AnswerRow.question).where(col(AnswerRow.id).in_(wanted))
-    with database.reading() as session:
-        found = dict(session.exec(statement).all())
+    found = dict(database.all(statement))
     return {answer_id: found[answer_id] for answer_id in wanted if answer_id in found}
 
 

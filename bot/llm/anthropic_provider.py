@@ -3,14 +3,7 @@
 import anthropic
 from anthropic.types import Message
 
-from bot.llm.provider import (
-    Completion,
-    Prompt,
-    not_a_completion,
-    too_slow,
-    turned_down,
-    unreachable,
-)
+from bot.llm.provider import Completion, Prompt, faults_of
 from bot.llm.settings import WritingSettings
 from bot.llm.transport import http_client
 
@@ -30,18 +23,9 @@ class AnthropicProvider:
         )
 
     def complete(self, prompt: Prompt, seconds: float) -> Completion:
-        try:
+        address, key = self._settings.llm_base_url, self._settings.llm_key
+        with faults_of(anthropic, anthropic.AnthropicError, address, key):
             return _completion(self._create(prompt, seconds))
-        except anthropic.APITimeoutError as error:
-            raise too_slow() from error
-        except anthropic.APIConnectionError as error:
-            raise unreachable(self._settings.llm_base_url) from error
-        except anthropic.APIStatusError as error:
-            key = self._settings.llm_key
-            raise turned_down(error.status_code, error.response.headers, error.body, key) from None
-        except (anthropic.AnthropicError, AttributeError, TypeError, ValueError) as error:
-            # The SDK does not validate what a server sends with status 200.
-            raise not_a_completion(self._settings.llm_base_url) from error
 
     def close(self) -> None:
         self._client.close()

@@ -4,7 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.answering.writer import Brief, Writer, Written
@@ -26,17 +26,15 @@ _DECLINES = re.compile(r"NO\\?_ANSWER|(?i:\A\W*no[ _-]?answer\W*\Z)")
 _WRAPPER = re.compile(r"(?i)\A<(reply|answer|response)>\s*|\s*</(reply|answer|response)>\Z")
 
 
+@dataclass
 class Composer:
-    def __init__(
-        self, model: LanguageModel, check: Check, quoter: Writer, settings: WritingSettings
-    ) -> None:
-        self._model = model
-        self._check = check
-        self._quoter = quoter
-        self._settings = settings
+    model: LanguageModel
+    check: Check
+    quoter: Writer
+    settings: WritingSettings
 
     def write(self, brief: Brief) -> Written:
-        facts: dict[str, Any] = {"model": self._settings.llm_model}
+        facts: dict[str, Any] = {"model": self.settings.llm_model}
         try:
             draft = self._composed(brief, facts)
         except DeskhandError as fault:
@@ -45,7 +43,7 @@ class Composer:
         except Exception as error:
             log.exception("Writing failed. The answer does without the language model.")
             draft, facts = None, facts | {"result": "fault", "reason": type(error).__name__}
-        return replace(draft or self._quoter.write(brief), trace=facts)
+        return replace(draft or self.quoter.write(brief), trace=facts)
 
     def _composed(self, brief: Brief, facts: dict[str, Any]) -> Written | None:
         if brief.disagree:
@@ -53,9 +51,9 @@ class Composer:
             facts.update(result="quoted", reason="two articles disagree")
             return None
         sources = brief.reading or brief.sources
-        prompt, texts = prompts.answering(brief.question, sources, self._settings)
+        prompt, texts = prompts.answering(brief.question, sources, self.settings)
         facts["passages"] = [f"{source.source}/{source.id}" for source in sources[: len(texts)]]
-        reply = _WRAPPER.sub("", self._model.ask(prompt, brief.effort))
+        reply = _WRAPPER.sub("", self.model.ask(prompt, brief.effort))
         sentences = sentences_of(reply[:LONGEST_REPLY])
         if _DECLINES.search(reply) or only_admits_ignorance(sentences):
             facts.update(result="declined", reason="the passages do not answer")
@@ -83,8 +81,8 @@ class Composer:
     ) -> list[tuple[int, ...]] | Failure:
         question = brief.question
         earlier = [turn.text for turn in question.history if turn.role == "user"]
-        given = "\n".join([self._settings.company_name, *earlier, question.text])
-        verdict = self._check.of(sentences, passages, given)
+        given = "\n".join([self.settings.company_name, *earlier, question.text])
+        verdict = self.check.of(sentences, passages, given)
         if not isinstance(verdict, Failure) or not verdict.in_wording:
             return verdict
         prose = [sentence.text for sentence in sentences if not sentence.is_code]
@@ -92,12 +90,12 @@ class Composer:
         if language_of(" ".join(prose)) == language:
             return verdict
         # This call sees neither the question nor the passages, so neither can steer it.
-        reply = self._model.ask(prompts.translating(prose, language), brief.effort)
+        reply = self.model.ask(prompts.translating(prose, language), brief.effort)
         lines = re.findall(r"(?m)^\s*\d+[.)]\s*(\S.*)", reply)
         if len(lines) != len(prose):
             return replace(verdict, reason="it could not be translated for the check")
         translations = [s.text if s.is_code else lines.pop(0) for s in sentences]
-        return self._check.of(sentences, passages, given, translations)
+        return self.check.of(sentences, passages, given, translations)
 
 
 def _looping(sentences: Sequence[Sentence]) -> str | None:

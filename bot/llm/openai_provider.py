@@ -5,14 +5,7 @@ from typing import Any
 import openai
 from openai.types.chat import ChatCompletion
 
-from bot.llm.provider import (
-    Completion,
-    Prompt,
-    not_a_completion,
-    too_slow,
-    turned_down,
-    unreachable,
-)
+from bot.llm.provider import Completion, Prompt, faults_of
 from bot.llm.settings import WritingSettings
 from bot.llm.transport import http_client
 
@@ -31,18 +24,9 @@ class OpenAIProvider:
         )
 
     def complete(self, prompt: Prompt, seconds: float) -> Completion:
-        try:
+        address, key = self._settings.llm_base_url, self._settings.llm_key
+        with faults_of(openai, openai.OpenAIError, address, key):
             return _completion(self._create_with_either_field(prompt, seconds))
-        except openai.APITimeoutError as error:
-            raise too_slow() from error
-        except openai.APIConnectionError as error:
-            raise unreachable(self._settings.llm_base_url) from error
-        except openai.APIStatusError as error:
-            key = self._settings.llm_key
-            raise turned_down(error.status_code, error.response.headers, error.body, key) from None
-        except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError) as error:
-            # The SDK does not validate what a server sends with status 200.
-            raise not_a_completion(self._settings.llm_base_url) from error
 
     def close(self) -> None:
         self._client.close()

@@ -1,8 +1,9 @@
 """What is asked of a language model's API, and the ways in which it fails."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from storage.errors import DeskhandError
 
@@ -50,18 +51,25 @@ def too_slow() -> Fault:
     )
 
 
-def unreachable(address: str) -> Fault:
-    return Fault(f"Nothing answers at {address}. Start the server, or mend DESKHAND_LLM_BASE_URL.")
+@contextmanager
+def faults_of(sdk: Any, any_error: type[Exception], address: str, key: str) -> Iterator[None]:
+    """Raises an SDK's errors as `Fault`. Both SDKs give them the same names."""
+    try:
+        yield
+    except sdk.APITimeoutError as error:
+        raise too_slow() from error
+    except sdk.APIConnectionError as error:
+        fix = "Start the server, or mend DESKHAND_LLM_BASE_URL."
+        raise Fault(f"Nothing answers at {address}. {fix}") from error
+    except sdk.APIStatusError as error:
+        raise _turned_down(error.status_code, error.response.headers, error.body, key) from None
+    except (any_error, AttributeError, LookupError, TypeError, ValueError) as error:
+        # An SDK does not validate what a server sends with status 200.
+        fix = "Check DESKHAND_LLM_BASE_URL and DESKHAND_LLM_PROVIDER."
+        raise Fault(f"What {address} sent is not a model's reply. {fix}") from error
 
 
-def not_a_completion(address: str) -> Fault:
-    return Fault(
-        f"What {address} sent is not a model's reply. Check DESKHAND_LLM_BASE_URL and "
-        "DESKHAND_LLM_PROVIDER."
-    )
-
-
-def turned_down(status: int, headers: Mapping[str, str], body: object, key: str) -> Fault:
+def _turned_down(status: int, headers: Mapping[str, str], body: object, key: str) -> Fault:
     error = body.get("error", body) if isinstance(body, dict) else body
     detail = error.get("message", error) if isinstance(error, dict) else error
     words = " ".join(str(detail or "").replace(key, "…").split())[:200].rstrip(".")

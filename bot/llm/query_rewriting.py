@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.answering.writer import Effort, Finding
 from bot.answers import Citation, Question
@@ -32,14 +32,12 @@ _TWO_PARTS = re.compile(
 _LABEL = re.compile(r"(?i)^\W*(?:\d[.)]\s*)?(?:(?:standalone )?question(?: \d)?:)?[\s*\"“]*")
 
 
+@dataclass
 class QueryRewriter:
-    def __init__(
-        self, model: LanguageModel, terms: Terms, language: str, settings: WritingSettings
-    ) -> None:
-        self._model = model
-        self._terms = terms
-        self._language = language
-        self._settings = settings
+    model: LanguageModel
+    terms: Terms
+    language: str
+    settings: WritingSettings
 
     def __call__(
         self, question: Question, first: Finding, find: Callable[[str], Finding], effort: Effort
@@ -47,7 +45,7 @@ class QueryRewriter:
         more = self._search_again(question, first, find, effort)
         found = _merged(first, more)
         # A small model seldom admits that passages do not answer, so the threshold still decides.
-        if self._settings.llm_below_threshold or any(each.sure for each in (first, *more)):
+        if self.settings.llm_below_threshold or any(each.sure for each in (first, *more)):
             return found
         return replace(found, reading=())
 
@@ -55,12 +53,12 @@ class QueryRewriter:
         self, question: Question, first: Finding, find: Callable[[str], Finding], effort: Effort
     ) -> list[Finding]:
         plain = first.sure and not question.history and not _TWO_PARTS.search(question.text)
-        if plain or first.disagree or not self._settings.llm_second_look:
+        if plain or first.disagree or not self.settings.llm_second_look:
             return []
         more: list[Finding] = []
         try:
-            prompt = prompts.searching(question, STEMMERS[self._language], self._settings)
-            reply = self._model.ask(prompt, effort, SHARE_OF_TIME)
+            prompt = prompts.searching(question, STEMMERS[self.language], self.settings)
+            reply = self.model.ask(prompt, effort, SHARE_OF_TIME)
             for query in self._queries(reply, question):
                 effort.searches.append(query)
                 more.append(find(query))
@@ -77,17 +75,17 @@ class QueryRewriter:
 
     def _is_faithful(self, query: str, question: Question) -> bool:
         """A weak model answers, repeats the example or changes the subject instead."""
-        terms, asked = set(self._terms.of(query)), set(self._terms.of(question.text))
+        terms, asked = set(self.terms.of(query)), set(self.terms.of(question.text))
         if not terms or len(query) > LONGEST_QUERY or not query.endswith(("?", "？", "؟")):
             return False
         if terms == asked and not question.history:
             return False
-        earlier = {term for turn in question.history for term in self._terms.of(turn.text)}
+        earlier = {term for turn in question.history for term in self.terms.of(turn.text)}
         if 2 * len(terms & (asked | earlier)) >= len(terms):
             return bool(terms & asked) or len(asked) < 3
         # A translation shares no words. Short texts are too easily taken for another language.
-        is_foreign = len(question.text) >= 25 and language_of(question.text) != self._language
-        return is_foreign and language_of(query) == self._language
+        is_foreign = len(question.text) >= 25 and language_of(question.text) != self.language
+        return is_foreign and language_of(query) == self.language
 
 
 def _merged(first: Finding, more: Sequence[Finding]) -> Finding:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from retrieval.fences import FENCE
+from retrieval.escaping import FENCE
 
 FENCED = re.compile(rf"(?ms)^[ \t]*({FENCE})[\w+#.-]*[ \t]*\n(.*?)(?:^[ \t]*\1[ \t]*$|\Z)")
 INLINE_CODE = re.compile(r"(?<![`\\])(`+)(?!`)([^\n]+?)(?<!`)\1(?!`)")

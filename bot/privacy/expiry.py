@@ -32,8 +32,7 @@ def _each(
     is_due: ColumnElement[bool],
     change: Callable[[Session, Row], None],
 ) -> None:
-    with database.reading() as session:
-        ids = session.exec(select(table.id).where(is_due)).all()
+    ids = database.all(select(table.id).where(is_due))
     # In short transactions, so that questions keep being stored meanwhile.
     for some in in_chunks(ids, 200):
         with database.writing() as session:

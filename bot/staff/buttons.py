@@ -1,44 +1,51 @@
 """What the staff buttons do in chat. What they return is seen only by the agent who pressed."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
+from bot.answers import Citation
 from bot.chat import Button, Click, Form, FormField, Post
-from bot.markdown import literal
+from bot.markdown import gist, link_to, literal
 from bot.settings import BotSettings
 from bot.staff.actions import Desk
-from bot.staff.audit import ActionRefused, actor_of
+from bot.staff.audit import ActionRefused, actor_of, stored
 from bot.staff.proposals import Proposals
-from bot.staff.verify_view import verify_view
+from bot.staff.tables import Verdict
+from bot.staff.verdicts import standing_verdicts, still_verifies
+from bot.store.answers import citations_of
+from bot.store.tables import AnswerRow
+from retrieval.documents import Kind
+from retrieval.tables import DocumentRow
 from storage.database import Database
 
+_LABELS = {
+    Verdict.CORRECT: "Correct",
+    Verdict.OUTDATED: "Outdated",
+    Verdict.IRRELEVANT: "Not relevant here",
+}
 
+
+@dataclass
 class StaffViews:
     """The buttons that only show something."""
 
-    def __init__(
-        self,
-        database: Database,
-        proposals: Proposals,
-        settings: BotSettings,
-        console_link: Callable[[str], str],
-    ) -> None:
-        self._database = database
-        self._proposals = proposals
-        self._settings = settings
-        self._console_link = console_link
+    database: Database
+    proposals: Proposals
+    settings: BotSettings
+    console_link: Callable[[str], str]
 
     def form_for(self, action: str) -> Form | None:
         match action.split(":"):
             case ["learn", "answer", answer_id]:
-                proposal = self._proposals.from_answer(answer_id)
+                proposal = self.proposals.from_answer(answer_id)
             case ["learn", "handover", row_id]:
-                proposal = self._proposals.from_handover(int(row_id))
+                proposal = self.proposals.from_handover(int(row_id))
             case ["learn", "thread", row_id]:
-                proposal = self._proposals.from_conversation(int(row_id))
+                proposal = self.proposals.from_conversation(int(row_id))
             case ["learn", "ticket", row_id]:
-                proposal = self._proposals.from_ticket(int(row_id))
+                proposal = self.proposals.from_ticket(int(row_id))
             case _:
                 return None
         fields = (
@@ -50,10 +57,10 @@ class StaffViews:
     def view_for(self, action: str, actor: str) -> Post | None:
         match action.split(":"):
             case ["verify", answer_id]:
-                with self._database.reading() as session:
-                    return verify_view(session, self._settings, answer_id)
+                with self.database.reading() as session:
+                    return _verify_view(session, self.settings, answer_id)
             case ["console"]:
-                link = f"[Open the console](<{self._console_link(actor)}>)"
+                link = f"[Open the console](<{self.console_link(actor)}>)"
                 return Post(f"{link}. The link works once, for ten minutes.")
         return None
 
@@ -68,3 +75,46 @@ def press(desk: Desk, session: Session, click: Click) -> Post:
     if done.undone_at:
         return Post(f"Undone: ~~{literal(done.summary)}~~")
     return Post(literal(done.summary), buttons=(Button(f"undo:{done.id}", "Undo"),))
+
+
+def _verify_view(session: Session, settings: BotSettings, answer_id: str) -> Post:
+    """An answer's exact passages, with the buttons to judge each one."""
+    answer = stored(session, AnswerRow, answer_id, "Answer")
+    lines = [f"Sources for “{literal(gist(answer.question, 200))}”"]
+    buttons = []
+    for cited in citations_of(session, answer_id):
+        its_article = select(DocumentRow).filter_by(
+            source=cited.source, external_id=cited.id, locale=cited.locale
+        )
+        article = session.exec(its_article).first()
+        standing = _standing(session, settings, cited, article)
+        lines += [f"**\\[{cited.number}\\] {link_to(cited.label, cited.url)}** · {standing}"]
+        lines += [cited.quote]
+        is_current = article is not None and article.version == cited.version
+        buttons += [
+            Button(f"mark:{answer_id}:{cited.number}:{verdict}", f"[{cited.number}] {label}")
+            for verdict, label in _LABELS.items()
+            if is_current or verdict is Verdict.IRRELEVANT
+        ]
+        if article and article.kind == Kind.TICKET:
+            buttons.append(Button(f"learn:ticket:{article.id}", f"[{cited.number}] Use ticket"))
+    buttons.append(Button(f"learn:answer:{answer_id}", "Write a better answer"))
+    footnote = f"Answer {answer_id} · confidence {answer.confidence:.0%}"
+    return Post("\n\n".join(lines), footnote=footnote, buttons=tuple(buttons))
+
+
+def _standing(
+    session: Session, settings: BotSettings, cited: Citation, article: DocumentRow | None
+) -> str:
+    if article is None:
+        return "removed since this answer"
+    judged = standing_verdicts(session, [cited.version]).get(cited.version)
+    if article.version != cited.version:
+        lapsed = judged is not None and judged.verdict == Verdict.CORRECT
+        return "edited since this answer" + (", so its verification has lapsed" if lapsed else "")
+    if judged is None:
+        return "not verified"
+    signature = f"by {literal(judged.actor)} on {judged.at:%Y-%m-%d}"
+    if judged.verdict == Verdict.OUTDATED:
+        return f"marked outdated {signature}"
+    return f"verified {signature}" + ("" if still_verifies(judged, settings) else ", now lapsed")

@@ -1,6 +1,6 @@
 """Periodic work for the staff channel. Each job has a due row, and one replica does it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -25,90 +25,77 @@ CLICKS_KEPT = timedelta(days=7)
 _FAILING = "failing-sync:"
 
 
-@dataclass(frozen=True)
-class FailingSource:
-    name: str
-    failures: int
-    error: str
-
-
+@dataclass
 class StaffJobs:
-    def __init__(
-        self,
-        database: Database,
-        leases: Leases,
-        settings: BotSettings,
-        failing_sources: Callable[[], Sequence[FailingSource]],
-        weekly_report: Callable[[], str],
-    ) -> None:
-        self._database = database
-        self._leases = leases
-        self._settings = settings
-        self._failing_sources = failing_sources
-        self._weekly_report = weekly_report
-        self._last_change: int | None = None
+    database: Database
+    leases: Leases
+    settings: BotSettings
+    sync_failures: Callable[[], Mapping[str, tuple[int, str | None]]]
+    """By source, how many syncs in a row have failed, and the last error."""
+    weekly_report: Callable[[], str]
+    _last_change: int | None = None
 
     def look_for_recalls(self) -> None:
-        with self._database.reading() as session:
+        with self.database.reading() as session:
             change = session.exec(select(func.max(ChangeRow.id))).one()
         if change == self._last_change and not self._is_due("recalls", first=now()):
             return
-        if lease := self._leases.take("job:recalls"):
+        if lease := self.leases.take("job:recalls"):
             with lease:
-                raise_recalls(self._database, self._settings)
-                with self._database.writing() as session:
+                raise_recalls(self.database, self.settings)
+                with self.database.writing() as session:
                     session.merge(JobRow(name="recalls", due_at=now() + RECALL_SWEEP))
             self._last_change = change
 
     def watch_syncs(self) -> None:
-        with self._database.reading() as session:
+        with self.database.reading() as session:
             if not any(self._sync_news(session)):
                 return
-        with self._database.writing(_FAILING) as session:
+        with self.database.writing(_FAILING) as session:
             failing, recovered = self._sync_news(session)
-            for source in failing:
-                session.add(FlagRow(name=_FAILING + source.name))
-                tell_staff(session, self._settings, _failure_notice(source))
+            for name, notice in failing.items():
+                session.add(FlagRow(name=_FAILING + name))
+                tell_staff(session, self.settings, notice)
             for name in recovered:
                 session.delete(session.get_one(FlagRow, _FAILING + name))
                 notice = Post(f"The sync of **{literal(name)}** is no longer failing.")
-                tell_staff(session, self._settings, notice)
+                tell_staff(session, self.settings, notice)
 
     def post_report(self) -> None:
-        following = _next_monday_morning(self._settings.support_timezone)
-        if not self._settings.weekly_report or not self._is_due("report", first=following):
+        following = _next_monday_morning(self.settings.support_timezone)
+        if not self.settings.weekly_report or not self._is_due("report", first=following):
             return
-        report = Post(self._weekly_report())
-        with self._database.writing("job:report") as session:
+        report = Post(self.weekly_report())
+        with self.database.writing("job:report") as session:
             job = session.get_one(JobRow, "report")
             if job.due_at <= now():  # or another replica was quicker
                 job.due_at = following
-                tell_staff(session, self._settings, report)
+                tell_staff(session, self.settings, report)
 
     def forget_clicks(self) -> None:
-        with self._database.writing() as session:
+        with self.database.writing() as session:
             session.exec(delete(ClickRow).where(col(ClickRow.clicked_at) < now() - CLICKS_KEPT))
 
     def _is_due(self, name: str, first: datetime) -> bool:
-        with self._database.reading() as session:
-            if job := session.get(JobRow, name):
-                return job.due_at <= now()
-        with self._database.writing() as session:
-            self._database.insert_new(session, JobRow(name=name, due_at=first))
+        if job := self.database.get(JobRow, name):
+            return job.due_at <= now()
+        with self.database.writing() as session:
+            self.database.insert_new(session, JobRow(name=name, due_at=first))
         return first <= now()
 
-    def _sync_news(self, session: Session) -> tuple[list[FailingSource], set[str]]:
+    def _sync_news(self, session: Session) -> tuple[dict[str, Post], set[str]]:
         """The sources that staff should now hear of, and those that they can stop minding."""
         flags = session.exec(select(FlagRow.name).where(col(FlagRow.name).startswith(_FAILING)))
         raised = {flag.removeprefix(_FAILING) for flag in flags}
-        failing = [s for s in self._failing_sources() if s.failures >= FAILURES_BEFORE_RAISING]
-        return [s for s in failing if s.name not in raised], raised - {s.name for s in failing}
+        counts = self.sync_failures()
+        failing = {name for name, (count, _) in counts.items() if count >= FAILURES_BEFORE_RAISING}
+        return {n: _failure_notice(n, *counts[n]) for n in failing - raised}, raised - failing
 
 
-def _failure_notice(source: FailingSource) -> Post:
+def _failure_notice(name: str, failures: int, error: str | None) -> Post:
     return Post(
-        f"The sync of **{literal(source.name)}** has failed {source.failures} times in a row. "
-        f"I am answering from its last good copy.\n\n{quoted(literal(gist(source.error, 600)))}"
+        f"The sync of **{literal(name)}** has failed {failures} times in a row. "
+        f"I am answering from its last good copy.\n\n{quoted(literal(gist(error or '', 600)))}"
     )
 
 

@@ -58,8 +58,7 @@ class Proposals:
             return self._from_thread(session, conversation_id, question, "")
 
     def from_ticket(self, row_id: int) -> Proposal:
-        with self._database.reading() as session:
-            ticket = session.get(DocumentRow, row_id)
+        ticket = self._database.get(DocumentRow, row_id)
         if ticket is None or ticket.kind != Kind.TICKET:
             raise ActionRefused("That ticket has been removed from the knowledge base.")
         return self._redacted(ticket.title, ticket.text, [])

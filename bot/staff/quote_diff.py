@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher, ndiff
 
-from retrieval.fences import FENCE
+from retrieval.escaping import FENCE
 
 SAME_PLACE = 0.45
 

@@ -14,6 +14,7 @@ from bot.staff.channel import tell_staff
 from bot.staff.quote_diff import replacement_for
 from bot.staff.recalls import LOCK, recall_card, recall_of, recall_tag, settle
 from bot.staff.tables import Cause, QuoteCheckRow, RecallRow, RecallState
+from bot.staff.verdicts import its_article
 from bot.store.tables import AnswerRow, CitationRow
 from retrieval.documents import Audience
 from retrieval.tables import DocumentRow
@@ -65,18 +66,13 @@ def raise_recalls(database: Database, settings: BotSettings) -> None:
 
 
 def _unchecked(session: Session, settings: BotSettings) -> Sequence[Unchecked]:
-    its_article = (
-        (col(DocumentRow.source) == CitationRow.source)
-        & (col(DocumentRow.external_id) == CitationRow.document)
-        & (col(DocumentRow.locale) == CitationRow.locale)
-    )
     its_check = (col(QuoteCheckRow.answer_id) == CitationRow.answer_id) & (
         col(QuoteCheckRow.number) == CitationRow.number
     )
     statement: Any = (
         select_columns(CitationRow, col(AnswerRow.text), _STATE, col(DocumentRow.text))
         .join(AnswerRow, col(AnswerRow.id) == CitationRow.answer_id)
-        .outerjoin(DocumentRow, its_article)
+        .outerjoin(DocumentRow, its_article(CitationRow))
         .outerjoin(QuoteCheckRow, its_check)
         .where(
             col(AnswerRow.shown),

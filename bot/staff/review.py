@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import case
 from sqlmodel import col, func, select
@@ -26,7 +25,7 @@ from bot.staff.tables import (
     Verdict,
     VerdictRow,
 )
-from bot.staff.verdicts import standing_verdicts, still_verifies
+from bot.staff.verdicts import its_article, standing_verdicts, still_verifies
 from bot.store.answers import LinkedAnswer, citations_of
 from bot.store.tables import AnswerRow, CitationRow, ConversationRow, VoteRow
 from retrieval.documents import Kind
@@ -82,7 +81,9 @@ class Review:
             .where(HandoverRow.state != HandoverState.RESOLVED)
             .order_by(col(HandoverRow.id))
         )
-        return [Handover(row, place, past_tickets(row)) for row, place in self._all(statement)]
+        return [
+            Handover(row, place, past_tickets(row)) for row, place in self._database.all(statement)
+        ]
 
     def drafts(self) -> list[LinkedAnswer]:
         statement = (
@@ -92,7 +93,7 @@ class Review:
             .where(DraftRow.state == DraftState.WAITING)
             .order_by(col(AnswerRow.created_at))
         )
-        return [LinkedAnswer(*found) for found in self._all(statement)]
+        return [LinkedAnswer(*found) for found in self._database.all(statement)]
 
     def recalls(self) -> list[Recall]:
         statement = select(RecallRow).where(RecallRow.state == RecallState.OPEN)
@@ -124,14 +125,9 @@ class Review:
 
     def unverified(self, limit: int = 20) -> list[Unverified]:
         """The most cited articles whose present text no agent vouches for."""
-        its_citations = (
-            (col(CitationRow.source) == DocumentRow.source)
-            & (col(CitationRow.document) == DocumentRow.external_id)
-            & (col(CitationRow.locale) == DocumentRow.locale)
-        )
         statement = (
             select(DocumentRow.id, DocumentRow.version, func.count())
-            .join(CitationRow, its_citations)
+            .join(CitationRow, its_article(CitationRow))
             .where(DocumentRow.kind == Kind.ARTICLE, ~col(DocumentRow.suspended))
             .group_by(col(DocumentRow.id), DocumentRow.version)
             .order_by(func.count().desc(), col(DocumentRow.id))
@@ -149,18 +145,13 @@ class Review:
         return queue
 
     def lapsed(self) -> list[Lapsed]:
-        its_article = (
-            (col(VerdictRow.source) == DocumentRow.source)
-            & (col(VerdictRow.document) == DocumentRow.external_id)
-            & (col(VerdictRow.locale) == DocumentRow.locale)
-        )
         statement = (
             select(DocumentRow, VerdictRow)
-            .join(VerdictRow, its_article)
+            .join(VerdictRow, its_article(VerdictRow))
             .where(VerdictRow.verdict != Verdict.IRRELEVANT)
             .order_by(col(VerdictRow.id))
         )
-        latest = {found[0].id: found for found in self._all(statement)}
+        latest = {found[0].id: found for found in self._database.all(statement)}
         return [
             Lapsed(article, verdict.at, verdict.actor, edited)
             for article, verdict in latest.values()
@@ -174,27 +165,21 @@ class Review:
     def outdated(self) -> list[DocumentRow]:
         """Marking one correct restores it."""
         suspended = select(DocumentRow).where(DocumentRow.suspended)
-        return self._all(suspended.order_by(DocumentRow.title))
+        return self._database.all(suspended.order_by(DocumentRow.title))
 
     def approved(self) -> list[DocumentRow]:
         """Newest first. `title` is the question, and `external_id` is what `withdraw` takes."""
         statement = select(DocumentRow).where(DocumentRow.source == APPROVED_SOURCE)
-        return self._all(statement.order_by(col(DocumentRow.stored_at).desc()))
+        return self._database.all(statement.order_by(col(DocumentRow.stored_at).desc()))
 
     def article(self, row_id: int) -> DocumentRow | None:
-        with self._database.reading() as session:
-            return session.get(DocumentRow, row_id)
+        return self._database.get(DocumentRow, row_id)
 
     def actions(self, limit: int) -> list[ActionRow]:
-        return self._all(select(ActionRow).order_by(col(ActionRow.id).desc()).limit(limit))
+        return self._database.all(select(ActionRow).order_by(col(ActionRow.id).desc()).limit(limit))
 
     def action(self, row_id: int) -> ActionRow | None:
-        with self._database.reading() as session:
-            return session.get(ActionRow, row_id)
-
-    def _all(self, statement: Any) -> list[Any]:
-        with self._database.reading() as session:
-            return list(session.exec(statement))
+        return self._database.get(ActionRow, row_id)
 
 
 def leave_answer(step: Step, id: str) -> ActionRow:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from bot.settings import BotSettings
@@ -50,6 +51,14 @@ def undo(step: Step, done: ActionRow) -> None:
     if judged := step.session.get(VerdictRow, done.details["verdict"]):
         step.session.delete(judged)
         _apply(step, judged)
+
+
+def its_article(table: type[CitationRow | VerdictRow]) -> ColumnElement[bool]:
+    return (
+        (col(table.source) == DocumentRow.source)
+        & (col(table.document) == DocumentRow.external_id)
+        & (col(table.locale) == DocumentRow.locale)
+    )
 
 
 def standing_verdicts(session: Session, versions: Collection[str]) -> dict[str, VerdictRow]:

@@ -4,18 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli import (
-    ask,
-    backup,
-    demo,
-    doctor,
-    erase,
-    evaluate,
-    knowledge,
-    report,
-    run,
-    sign_in,
-)
+from deskhand.cli import ask, backup, demo, erase, evaluate, knowledge, report, run
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -53,12 +42,12 @@ app.command()(ask.ask)
 app.command()(ask.why)
 app.command("eval")(evaluate.evaluate)
 app.command()(run.run)
-app.command()(sign_in.sign_in)
+app.command()(run.sign_in)
 app.command()(report.report)
 app.command()(erase.erase)
 app.command()(backup.backup)
 app.command()(backup.restore)
-app.command()(doctor.doctor)
+app.command()(run.doctor)
 
 
 def main() -> None:

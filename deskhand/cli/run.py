@@ -1,14 +1,21 @@
-"""`run` and `reindex`."""
+"""`run`, and the commands that go with it: `doctor`, `sign-in` and `reindex`."""
+
+import logging
+from typing import Annotated
+
+import typer
 
 from deskhand.cli.shell import application, say
+from storage.errors import DeskhandError
+
+log = logging.getLogger(__name__)
 
 
 def run() -> None:
     """Run the bots, the sync schedule and the web server until stopped."""
     import asyncio
 
-    from deskhand.runtime.allocator import share_one_heap
-    from deskhand.runtime.service import Service
+    from deskhand.runtime.service import Service, share_one_heap
 
     share_one_heap()
     with application(timestamps=True) as app:
@@ -19,3 +26,33 @@ def reindex() -> None:
     """Rebuild the search index from the database, while questions keep being answered."""
     with application() as app:
         say(f"Indexed {app.indexer.rebuild()} passages.")
+
+
+def sign_in(
+    name: Annotated[str, typer.Argument(help="The name that your actions are recorded under.")],
+) -> None:
+    """Print a link that signs you in to the console of `deskhand run`."""
+    from adapters.web.sign_ins import LINK_MINUTES
+    from deskhand.runtime.web import sign_in_link
+
+    if not name.strip():
+        raise typer.BadParameter("Give your name.")
+    with application() as app:
+        say(sign_in_link(app, name.strip()))
+        log.info("It works once, for %d minutes, while `deskhand run` is running.", LINK_MINUTES)
+
+
+def doctor() -> None:
+    """Check every configured part, and name each fix."""
+    from deskhand.checks import checks_for
+
+    healthy = True
+    with application() as app:
+        for part, check in checks_for(app):
+            try:
+                verdict, lines = "ok", check()
+            except DeskhandError as error:
+                verdict, lines, healthy = "FAIL", str(error).splitlines(), False
+            say(f"{verdict:<5}{part:<10}" + f"\n{'':<15}".join(lines))
+    if not healthy:
+        raise typer.Exit(1)

@@ -2,13 +2,15 @@
 
 import asyncio
 import contextlib
+import ctypes
 import logging
+import platform
 import signal
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from adapters.web.metrics import Metrics
+from adapters.web.monitoring import Metrics
 from adapters.web.server import WebServer
 from bot.staff.actions import ACTIONS, Action
 from bot.worker import Worker
@@ -25,6 +27,7 @@ log = logging.getLogger(__name__)
 # How long the work in hand may take after a signal. What is left is in the database.
 GRACE_SECONDS = 20
 CATCH_UP_WAIT_SECONDS = 15
+_M_ARENA_MAX = -8  # from malloc.h
 
 
 class Service:
@@ -130,3 +133,9 @@ def _failure_of(check: Callable[[], None]) -> str | None:
     except DeskhandError as error:
         return str(error)
     return None
+
+
+def share_one_heap() -> None:
+    """Keeps memory flat: glibc gives each thread a heap, which grows to the most it ever held."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -10,8 +10,7 @@ from adapters.web.console.gaps import gap_routes
 from adapters.web.console.overview import overview_routes
 from adapters.web.console.review import review_routes
 from adapters.web.console.sources import source_routes
-from adapters.web.health import Problems, health_routes
-from adapters.web.metrics import Metrics
+from adapters.web.monitoring import Metrics, Problems, health_routes
 from adapters.web.server import address_of
 from adapters.web.sign_ins import SignIns
 from adapters.web.site import site

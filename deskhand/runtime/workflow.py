@@ -27,7 +27,7 @@ from bot.staff.handover.dispatcher import Dispatcher
 from bot.staff.handover.precedents import similar_tickets
 from bot.staff.handover.relay import AgentReplies
 from bot.staff.handover.webhooks import Webhooks
-from bot.staff.jobs import FailingSource, StaffJobs
+from bot.staff.jobs import StaffJobs
 from bot.staff.proposals import Proposals
 from bot.staff.review import Review
 from bot.store.answers import drop_old_traces
@@ -108,7 +108,7 @@ class Workflow:
     def add_jobs(self, periodic: Periodic) -> None:
         database, settings = self._app.database, self._app.settings
         report, kept_for = partial(weekly_report, database), timedelta(settings.retention_days)
-        jobs = StaffJobs(database, self._app.leases, settings, self._failing_sources, report)
+        jobs = StaffJobs(database, self._app.leases, settings, self._sync_failures, report)
         drop_traces = partial(drop_old_traces, database, settings.traces_kept)
         periodic.every(1, "Looking for recalls", jobs.look_for_recalls)
         periodic.every(1, "Watching the syncs", jobs.watch_syncs)
@@ -117,12 +117,8 @@ class Workflow:
         periodic.every(3600, "Forgetting old clicks", jobs.forget_clicks)
         periodic.every(3600, "Expiring conversations", partial(expire, database, kept_for))
 
-    def _failing_sources(self) -> list[FailingSource]:
-        return [
-            FailingSource(source.name, source.failures, source.last_error or "")
-            for source in self._app.catalog.all()
-            if source.failures
-        ]
+    def _sync_failures(self) -> dict[str, tuple[int, str | None]]:
+        return {s.name: (s.failures, s.last_error) for s in self._app.catalog.all()}
 
     @contextmanager
     def _indexing(self) -> Iterator[None]:

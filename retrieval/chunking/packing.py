@@ -1,6 +1,7 @@
 """Divides a section into pieces that fit, then gathers neighbours into full passages."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,22 +28,17 @@ class Packed(NamedTuple):
     match: str
 
 
+@dataclass
 class Packer:
-    def __init__(
-        self,
-        markdown: str,
-        cutter: Cutter,
-        label: str,
-        count_tokens: Callable[[str], int],
-        max_tokens: int,
-    ) -> None:
-        self._text = markdown
-        self._cutter = cutter
-        self._label = label
-        self._count = count_tokens
-        self._max_tokens = max_tokens
-        self._room = max(1, max_tokens - count_tokens(label + "\n"))
-        self._longest = _MOST_CHARACTERS_A_TOKEN * max_tokens
+    markdown: str
+    cutter: Cutter
+    label: str
+    count_tokens: Callable[[str], int]
+    max_tokens: int
+
+    def __post_init__(self) -> None:
+        self._room = max(1, self.max_tokens - self.count_tokens(self.label + "\n"))
+        self._longest = _MOST_CHARACTERS_A_TOKEN * self.max_tokens
         self._plain: dict[tuple[Cut, Cut], str] = {}
         self._headers: dict[str, int] = {}
 
@@ -59,11 +55,11 @@ class Packer:
             yield from self._checked(group)
 
     def _blocks(self, start: Cut, end: Cut, blocks: Sequence[Nested]) -> Iterator[_Piece]:
-        spans = pairwise([start, *self._cutter.between(blocks), end])
+        spans = pairwise([start, *self.cutter.between(blocks), end])
         for block, (first, last) in zip(blocks, spans, strict=False):
             if last.at - first.at <= 4 * self._longest and (piece := self._whole(first, last)):
                 yield piece
-            elif isinstance(inside := self._cutter.inside(block), Leaf):
+            elif isinstance(inside := self.cutter.inside(block), Leaf):
                 yield from self._divide(first, last, inside, rank=0)
             else:
                 yield from self._blocks(first, last, inside)
@@ -73,7 +69,7 @@ class Packer:
         tokens = self._tokens(start, end)
         run = (end.at - start.at) * self._room // (tokens * _RUNS_A_PASSAGE)
         for tried, rule in enumerate(leaf.rules[rank:], rank):
-            places = self._cutter.places(leaf, rule, start.at, end.at)
+            places = self.cutter.places(leaf, rule, start.at, end.at)
             if cuts := [leaf.mend(at, rule.harm) for at in _spaced(places, start.at, end.at, run)]:
                 for first, last in pairwise([start, *cuts, end]):
                     if piece := self._whole(first, last):
@@ -126,25 +122,25 @@ class Packer:
         yield from self._checked(group[half:])
 
     def _middle(self, start: Cut, end: Cut) -> Cut:
-        at = self._cutter.near_middle(start.at, end.at)
+        at = self.cutter.near_middle(start.at, end.at)
         return Cut(at, 1.0, start.lead, "\n" + end.tail.lstrip("\n") if end.tail else "")
 
     def _fits(self, match: str) -> bool:
-        return self._count(match) <= self._max_tokens
+        return self.count_tokens(match) <= self.max_tokens
 
     def _match(self, start: Cut, end: Cut) -> str:
         if start.in_table and self._header(start):
-            words = plain_text(start.lead + self._text[start.at : end.at] + end.tail)
+            words = plain_text(start.lead + self.markdown[start.at : end.at] + end.tail)
         else:
             words = self._words(start, end)
-        return f"{self._label}\n{words}"
+        return f"{self.label}\n{words}"
 
     def _header(self, start: Cut) -> int:
         """What a repeated table header costs. One that would crowd out the rows is only shown."""
         if not start.in_table:
             return 0
         if start.lead not in self._headers:
-            tokens = self._count(plain_text(start.lead))
+            tokens = self.count_tokens(plain_text(start.lead))
             self._headers[start.lead] = tokens if tokens <= self._room // 2 else 0
         return self._headers[start.lead]
 
@@ -153,12 +149,12 @@ class Packer:
         if len(words) > self._longest:
             return len(words) // _USUAL_CHARACTERS_A_TOKEN
         # The space is the one that will join it to the piece before.
-        return max(1, self._count(" " + words))
+        return max(1, self.count_tokens(" " + words))
 
     def _words(self, start: Cut, end: Cut) -> str:
         """The plain text between two cuts, without a repeated table header."""
         if (start, end) not in self._plain:
-            words = plain_text(start.lead + self._text[start.at : end.at] + end.tail)
+            words = plain_text(start.lead + self.markdown[start.at : end.at] + end.tail)
             if start.in_table:
                 words = words.removeprefix(plain_text(start.lead)).lstrip()
             self._plain[start, end] = words

@@ -42,8 +42,7 @@ class Entries:
         page = select(DocumentRow.id).order_by(col(DocumentRow.id)).limit(DOCUMENTS_PER_READ)
         last = 0
         while True:
-            with self._database.reading() as session:
-                ids = session.exec(page.where(DocumentRow.id > last)).all()
+            ids = self._database.all(page.where(DocumentRow.id > last))
             if not ids:
                 return
             yield from self.of(ids)[0]

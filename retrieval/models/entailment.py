@@ -1,6 +1,5 @@
 """The model that says whether a passage supports a sentence, on either runtime."""
 
-import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from retrieval.models.protocols import Entailment
-from retrieval.models.torch_models import ModelUnavailable, load_cross_encoder
+from retrieval.models.torch_models import ModelUnavailable, TorchCrossEncoder
 
 
 class OnnxEntailer:
@@ -19,13 +18,12 @@ class OnnxEntailer:
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         outputs = self._network.workers.map(lambda pair: self._network.run(*pair), pairs)
-        return [_verdict(logits, self._network.facts["labels"]) for logits in outputs]
+        return [_entailment(logits, self._network.facts["labels"]) for logits in outputs]
 
 
-class TorchEntailer:
+class TorchEntailer(TorchCrossEncoder):
     def __init__(self, location: str, device: str | None = None) -> None:
-        self.model = load_cross_encoder(location, device, "NLI")
-        self._busy = threading.Lock()
+        super().__init__(location, device, "NLI")
         names = self.model[0].auto_model.config.id2label
         self.labels = {name.lower(): int(index) for index, name in names.items()}
         if not {"entailment", "contradiction"} <= self.labels.keys():
@@ -35,16 +33,10 @@ class TorchEntailer:
             )
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
-        if not pairs:
-            return []
-        with self._busy:
-            outputs = self.model.predict(
-                list(pairs), batch_size=4, activation_fn=lambda x: x, show_progress_bar=False
-            )
-        return [_verdict(logits, self.labels) for logits in outputs]
+        return [_entailment(logits, self.labels) for logits in self.logits(pairs)] if pairs else []
 
 
-def _verdict(logits: Any, labels: Mapping[str, int]) -> Entailment:
+def _entailment(logits: Any, labels: Mapping[str, int]) -> Entailment:
     chances = np.exp(logits - logits.max())
     chances /= chances.sum()
     return Entailment(float(chances[labels["entailment"]]), float(chances[labels["contradiction"]]))

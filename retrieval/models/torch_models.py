@@ -40,22 +40,21 @@ class TorchEmbedder:
         return list(np.asarray(vectors, dtype=np.float32))
 
 
-class TorchReranker:
-    def __init__(self, location: str, device: str | None = None) -> None:
-        self._model = load_cross_encoder(location, device)
+class TorchCrossEncoder:
+    def __init__(self, location: str, device: str | None = None, role: str = "RERANKER") -> None:
+        self.model = load_cross_encoder(location, device, role)
         self._busy = threading.Lock()
 
-    def score(self, query: str, passages: Sequence[str]) -> list[float]:
-        if not passages:
-            return []
+    def logits(self, pairs: Sequence[tuple[str, str]]) -> Any:
+        options = {"batch_size": 4, "show_progress_bar": False}  # small batches pad less
         with self._busy:
-            logits = self._model.predict(
-                [(query, passage) for passage in passages],
-                batch_size=4,  # less padding
-                activation_fn=lambda logit: logit,
-                show_progress_bar=False,
-            )
-        return [float(logit) for logit in logits]
+            return self.model.predict(list(pairs), activation_fn=lambda logit: logit, **options)
+
+
+class TorchReranker(TorchCrossEncoder):
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        pairs = [(query, passage) for passage in passages]
+        return [float(logit) for logit in self.logits(pairs)] if pairs else []
 
 
 def load_embedder(location: str, device: str | None) -> Any:

@@ -70,43 +70,36 @@ class Stopwatch:
         return 1000 * (time.perf_counter() - self._started)
 
 
+@dataclass
 class Search:
-    def __init__(
-        self,
-        store: PassageStore,
-        index: Index,
-        embedder: Embedder,
-        reranker: Reranker,
-        terms: Terms,
-        weights: Weights,
-        priority: Priority,
-    ) -> None:
-        self._store = store
-        self._index = index
-        self._embedder = embedder
-        self._reranker = reranker
-        self._terms = terms
-        self._weights = weights
-        self._priority = priority
-        self._similarity = Similarity(embedder)
+    store: PassageStore
+    index: Index
+    embedder: Embedder
+    reranker: Reranker
+    terms: Terms
+    weights: Weights
+    priority: Priority
+
+    def __post_init__(self) -> None:
+        self._similarity = Similarity(self.embedder)
 
     def find(
         self, question: str, earlier: Sequence[str], scope: Scope, watch: Stopwatch
     ) -> Evidence:
-        queries = [query_alone(question, self._terms)]
+        queries = [query_alone(question, self.terms)]
         if earlier and not announces_new_topic(question):
-            queries.append(query_in_context(queries[0], earlier, self._terms))
-        kinds = self._store.kinds_in(scope)
+            queries.append(query_in_context(queries[0], earlier, self.terms))
+        kinds = self.store.kinds_in(scope)
         if not kinds:
             return Evidence(queries)
-        with self._priority.urgent():
-            vectors = [self._embedder.embed_query(query.text) for query in queries]
+        with self.priority.urgent():
+            vectors = [self.embedder.embed_query(query.text) for query in queries]
             watch.lap("embed")
             hits = [
                 self._look_up(q, v, kinds, scope) for q, v in zip(queries, vectors, strict=True)
             ]
             watch.lap("index")
-            passages = self._store.passages(_passage_ids(hits), scope)
+            passages = self.store.passages(_passage_ids(hits), scope)
             watch.lap("load")
             evidence = Evidence(queries, vectors, hits)
             if not passages:
@@ -119,7 +112,7 @@ class Search:
 
     def read_through(self, evidence: Evidence, best: Candidate, scope: Scope) -> list[Candidate]:
         """Every passage of a found document with its signals, in reading order."""
-        passages = self._store.whole(best.stored.document, scope)
+        passages = self.store.whole(best.stored.document, scope)
         if all(passage.row_id != best.stored.row_id for passage in passages):
             return [best]
         return self._candidates(evidence, passages)
@@ -127,14 +120,14 @@ class Search:
     def judge(self, query: SearchQuery, candidates: Sequence[Candidate]) -> list[float]:
         """The reranker's logit for each passage."""
         texts = [without_urls(candidate.stored.passage.match) for candidate in candidates]
-        return self._reranker.score(query.brief, texts)
+        return self.reranker.score(query.brief, texts)
 
     def _look_up(
         self, query: SearchQuery, vector: Vector, kinds: Sequence[Kind], scope: Scope
     ) -> list[Hits]:
         # Each kind gets lists of its own, or many like tickets would crowd out the article.
-        model = fingerprint(self._embedder, self._terms)
-        return self._index.search(
+        model = fingerprint(self.embedder, self.terms)
+        return self.index.search(
             [Query(query.terms, vector, model, kind, scope, HITS_PER_LIST) for kind in kinds]
         )
 
@@ -147,7 +140,7 @@ class Search:
                 self._similarity.between(vector, matrix),
                 RelativeScores((each.passages for each in hits), HITS_PER_LIST),
                 RelativeScores((each.documents for each in hits), HITS_PER_LIST),
-                self._terms,
+                self.terms,
             )
             for query, vector, hits in zip(
                 evidence.queries, evidence.vectors, evidence.hits, strict=True
@@ -165,12 +158,12 @@ class Search:
                 evidence.queries[0],
                 evidence.queries[1],
                 closeness,
-                self._weights,
-                self._terms,
+                self.weights,
+                self.terms,
             )
-            same_topic = probability(weigh(self._weights.same_topic, topic))
+            same_topic = probability(weigh(self.weights.same_topic, topic))
             evidence = replace(evidence, topic=topic, same_topic=same_topic)
-        scores = (fused_score(c, evidence.same_topic, self._weights) for c in candidates)
+        scores = (fused_score(c, evidence.same_topic, self.weights) for c in candidates)
         fused = [replace(c, fused=s, score=s) for c, s in zip(candidates, scores, strict=True)]
         return replace(evidence, candidates=fused, ranked=best_per_document(fused))
 
@@ -181,7 +174,7 @@ class Search:
             zip((c.stored for c in chosen), self.judge(evidence.query, chosen), strict=True)
         )
         follows_up = evidence.same_topic > 0.5
-        factor = weigh(self._weights.reranker, {"alone": not follows_up, "in_context": follows_up})
+        factor = weigh(self.weights.reranker, {"alone": not follows_up, "in_context": follows_up})
         # Those that it did not read are taken to be no better than the worst that it did.
         unread = min(logits.values())
         ranked = best_per_document(

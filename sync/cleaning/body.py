@@ -2,7 +2,7 @@
 
 import re
 
-from retrieval.fences import FENCE
+from retrieval.escaping import FENCE
 from sync.cleaning.front_matter import has_front_matter
 from sync.cleaning.html import clean_html
 from sync.cleaning.markdown import clean_markdown

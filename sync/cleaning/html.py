@@ -8,8 +8,7 @@ from bs4.element import NavigableString, PageElement
 from lxml.html import HtmlElement, tostring
 from markdownify import MarkdownConverter
 
-from retrieval.escaping import code_block, code_span, escape_inline, escape_line_start
-from retrieval.fences import FENCE
+from retrieval.escaping import FENCE, code_block, code_span, escape_inline, escape_line_start
 from sync.cleaning import html_tree
 from sync.cleaning.links import absolute_url, image, link
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import regex
 
-from retrieval.fences import FENCE
+from retrieval.escaping import FENCE
 from sync.cleaning.html import clean_html
 from sync.cleaning.markdown_inline import (
     COMMENT,

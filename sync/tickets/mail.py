@@ -2,7 +2,7 @@
 
 import re
 
-from retrieval.fences import fence_at_start
+from retrieval.escaping import fence_at_start
 from sync.tickets.phrases import gives_advice
 
 _SUBJECT_PREFIXES = re.compile(

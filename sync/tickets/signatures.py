@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from retrieval.fences import FENCE, fence_at_start
+from retrieval.escaping import FENCE, fence_at_start
 
 _TITLED = r"(?:(?:Mrs?|Ms|Mx|Dr|Prof)\.? )?"
 _WORDS = r"[^\W\d_][\w'’-]{0,30}(?: [^\W\d_][\w'’-]{0,30}){0,3}"

@@ -13,7 +13,7 @@ import typer.main
 from fastapi.openapi.utils import get_openapi
 
 import deskhand
-from adapters.web.metrics import Metrics
+from adapters.web.monitoring import Metrics
 from deskhand.application import Application
 from deskhand.cli import app as cli
 from deskhand.runtime.web import web_app

@@ -1,6 +1,6 @@
 import pytest
 
-from retrieval.fences import fence_at_start
+from retrieval.escaping import fence_at_start
 
 
 @pytest.mark.parametrize("line", ["```", "  ~~~", "````md", '```py title="a"', "~~~ `a`"])

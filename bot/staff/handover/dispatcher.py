@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlmodel import Session, col, func, select
@@ -34,33 +35,28 @@ MOST_REMINDERS = 3
 WHILE_THE_CUSTOMER_WAITS = timedelta(seconds=0.2)
 
 
+@dataclass
 class Dispatcher:
-    def __init__(
-        self,
-        database: Database,
-        leases: Leases,
-        settings: BotSettings,
-        phrases: Phrases,
-        similar_tickets: Callable[[str], Sequence[PastTicket]],
-    ) -> None:
-        self._database = database
-        self._settings = settings
-        self._phrases = phrases
-        self._similar_tickets = similar_tickets
-        self.worker = Worker("handover", leases, self._due, self._work, workers=2)
+    database: Database
+    leases: Leases
+    settings: BotSettings
+    phrases: Phrases
+    similar_tickets: Callable[[str], Sequence[PastTicket]]
+
+    def __post_init__(self) -> None:
+        self.worker = Worker("handover", self.leases, self._due, self._work, workers=2)
 
     def _due(self) -> list[str]:
         statement = select(HandoverRow.id).where(col(HandoverRow.due_at) <= now())
-        with self._database.reading() as session:
-            return [str(i) for i in session.exec(statement.order_by(col(HandoverRow.due_at)))]
+        return [str(i) for i in self.database.all(statement.order_by(col(HandoverRow.due_at)))]
 
     async def _work(self, handover_id: str, lease: Lease) -> None:
         await asyncio.to_thread(self._advance, int(handover_id), lease)
 
     def _advance(self, handover_id: int, lease: Lease) -> None:
         similar = self._similar_unless_known(handover_id)
-        with self._database.writing() as session:
-            handover, conversation = locked(self._database, session, handover_id)
+        with self.database.writing() as session:
+            handover, conversation = locked(self.database, session, handover_id)
             lease.confirm(session)
             handover.due_at = None
             if handover.state == HandoverState.RESOLVED:
@@ -75,12 +71,11 @@ class Dispatcher:
                 self._wait(session, handover, conversation, any(part.due_at for part in card))
 
     def _similar_unless_known(self, handover_id: int) -> Sequence[PastTicket]:
-        with self._database.reading() as session:
-            handover = session.get(HandoverRow, handover_id)
+        handover = self.database.get(HandoverRow, handover_id)
         if handover is None or handover.similar is not None:
             return ()
         try:
-            return self._similar_tickets(handover.question)
+            return self.similar_tickets(handover.question)
         except Exception as error:  # a broken search is when a person is needed most
             log.warning("Handover %d goes without past tickets: %s", handover_id, error)
             return ()
@@ -90,10 +85,10 @@ class Dispatcher:
     ) -> None:
         tried = cards.tried_before(session, handover)
         card, tag = cards.card(handover, conversation, tried), cards.card_tag(handover.id)
-        tell_staff(session, self._settings, card, near=conversation.platform, tag=tag)
-        if self._settings.webhook_url:
+        tell_staff(session, self.settings, card, near=conversation.platform, tag=tag)
+        if self.settings.webhook_url:
             announce(session, handover, conversation, tried)
-        if not self._settings.reaches_staff:
+        if not self.settings.reaches_staff:
             log.warning(
                 "A customer asked for a person, and only the console shows it. Set "
                 "DESKHAND_%s_STAFF_CHANNEL or DESKHAND_WEBHOOK_URL.",
@@ -106,7 +101,7 @@ class Dispatcher:
         """No card has arrived. Say what is true now, and look again while that can change."""
         webhook = session.get(WebhookRow, handover.id)
         webhook_may_come = webhook is not None and webhook.due_at is not None
-        patience = timedelta(seconds=self._settings.handover_wait_seconds)
+        patience = timedelta(seconds=self.settings.handover_wait_seconds)
         overdue = now() - handover.created_at > patience
         if webhook and webhook.delivered_at and (overdue or not card_may_come):
             self._tell(session, handover, thread, "handover_ticket")
@@ -116,7 +111,7 @@ class Dispatcher:
             handover.due_at = now() + (patience if overdue else WHILE_THE_CUSTOMER_WAITS)
 
     def _attend(self, session: Session, handover: HandoverRow, thread: ConversationRow) -> None:
-        settings = self._settings
+        settings = self.settings
         opens = next_opening(settings.support_hours, settings.support_timezone, now())
         interval = timedelta(minutes=settings.remind_minutes)
         if handover.remind_at is None:  # the card has just arrived
@@ -149,11 +144,11 @@ class Dispatcher:
     ) -> None:
         if handover.told == phrase:
             return
-        text = self._phrases(phrase, **values)
+        text = self.phrases(phrase, **values)
         if handover.reason == Reason.TOPIC and handover.told is None:
-            text = f"{self._phrases('handover_needed')} {text}"
+            text = f"{self.phrases('handover_needed')} {text}"
         handover.told = phrase
-        shadowed = self._settings.channel(thread.platform, thread.channel).mode is Mode.SHADOW
+        shadowed = self.settings.channel(thread.platform, thread.channel).mode is Mode.SHADOW
         if not shadowed:
             enqueue(session, thread.platform, place_of(session, thread), Post(text))
 

@@ -58,15 +58,13 @@ class Webhooks:
         if self._url is None:
             return []
         due = select(WebhookRow.handover_id).where(col(WebhookRow.due_at) <= now())
-        with self._database.reading() as session:
-            return [str(handover_id) for handover_id in session.exec(due)]
+        return [str(handover_id) for handover_id in self._database.all(due)]
 
     async def _work(self, handover_id: str, lease: Lease) -> None:
         await asyncio.to_thread(self._try, int(handover_id), lease)
 
     def _try(self, handover_id: int, lease: Lease) -> None:
-        with self._database.reading() as session:
-            row = session.get(WebhookRow, handover_id)
+        row = self._database.get(WebhookRow, handover_id)
         if row is None or row.due_at is None or row.due_at > now():
             return
         error = self._send(row.body)

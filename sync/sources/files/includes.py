@@ -4,7 +4,7 @@ import re
 import textwrap
 from pathlib import Path
 
-from retrieval.fences import FENCE
+from retrieval.escaping import FENCE
 from sync.cleaning.front_matter import split_front_matter
 from sync.sources.files.decoding import read_text
 from sync.sources.limits import MB, PAGE_BYTES, Unreadable, check_size

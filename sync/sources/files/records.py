@@ -46,15 +46,15 @@ class _Fields:
         return text_of(self.record.values.get(column), column)
 
 
+@dataclass
 class Records:
-    def __init__(
-        self, columns: Columns, base_url: str | None, shortcuts: Shortcuts, taken: set[DocumentKey]
-    ) -> None:
-        """`taken` holds the keys that this listing has given out, in any of its files."""
-        self._columns = columns
-        self._base_url = base_url
-        self._shortcuts = shortcuts
-        self._taken = taken
+    columns: Columns
+    base_url: str | None
+    shortcuts: Shortcuts
+    taken: set[DocumentKey]
+    """`taken` holds the keys that this listing has given out, in any of its files."""
+
+    def __post_init__(self) -> None:
         self._has_unclear_dates = False
 
     def read(self, file: File) -> Iterator[Event]:
@@ -69,9 +69,9 @@ class Records:
                 refused.append((table.name, problem))
                 continue
             if not was_read:
-                yield from self._shortcuts.holds_records(file.name)
+                yield from self.shortcuts.holds_records(file.name)
             was_read = True
-            layout_of = lru_cache(maxsize=64)(partial(self._columns.layout, kind))
+            layout_of = lru_cache(maxsize=64)(partial(self.columns.layout, kind))
             for record in records:
                 where = f"{file.name}, {record.place}"
                 if isinstance(record, Broken):
@@ -96,9 +96,9 @@ class Records:
         if suffix == ".xlsx":
             from sync.sources.files.spreadsheet import read_workbook
 
-            return read_workbook(file.path, self._columns)
+            return read_workbook(file.path, self.columns)
         reader = read_delimited if suffix in (".csv", ".tsv") else read_json
-        return reader(file.path, self._columns)
+        return reader(file.path, self.columns)
 
     def _examine(self, table: Table) -> tuple[Iterator[Record | Broken], Kind, bool]:
         """Its records, their kind, and whether they have a status."""
@@ -108,22 +108,22 @@ class Records:
             if top and isinstance(top[0], Broken):
                 raise Unreadable(f"{top[0].place} {top[0].reason}")
             return iter(()), Kind.ARTICLE, False
-        header = table.header or self._columns.merged(sample)
-        status = self._columns.status_column(header)
+        header = table.header or self.columns.merged(sample)
+        status = self.columns.status_column(header)
         words = (values.get(status) for values in sample) if status else ()
         of_tickets = any(isinstance(w, str) and statuses.is_ticket_status(w) for w in words)
-        kind = self._columns.kind_of(header, of_tickets)
-        self._columns.require(kind, header)
+        kind = self.columns.kind_of(header, of_tickets)
+        self.columns.require(kind, header)
         return chain(top, table.records), kind, status is not None
 
     def _events(self, where: str, fields: _Fields, has_status: bool) -> Iterator[Event]:
         key = None
         try:
             key = self._key(fields)
-            if key in self._taken:
+            if key in self.taken:
                 what = f'the id "{key.id}"' if fields["id"] else "the text"
                 raise Unreadable(f"an earlier record has {what} too. Remove or change one.")
-            self._taken.add(key)
+            self.taken.add(key)
             if fields.layout.kind is Kind.TICKET:
                 yield self._ticket(key, fields, has_status)
             else:
@@ -145,7 +145,7 @@ class Records:
         title = fields["title"]
         slug = re.sub(r"\W+", "-", title.lower())[:60].strip("-")
         key = DocumentKey(f"{slug}-{_hash(title)[:6]}".lstrip("-"), locale)
-        if key in self._taken or not title:
+        if key in self.taken or not title:
             return DocumentKey(f"{slug}-{_hash(title, fields['body'])}".lstrip("-"), locale)
         return key
 
@@ -160,7 +160,7 @@ class Records:
         url, updated_at = self._url(fields), self._moment(fields)
 
         def convert() -> Iterator[Event]:
-            text = converted(clean_body, body, url or self._base_url)
+            text = converted(clean_body, body, url or self.base_url)
             if not text:
                 yield Gone(key, "an empty article")
                 return
@@ -173,7 +173,7 @@ class Records:
 
         if "</" in body:
             fingerprint = digest(title, body, url or "")
-            yield from self._shortcuts.unless_unchanged(key, fingerprint, convert())
+            yield from self.shortcuts.unless_unchanged(key, fingerprint, convert())
         else:
             yield from convert()
 
@@ -204,7 +204,7 @@ class Records:
         return Upsert(ticket)
 
     def _url(self, fields: _Fields) -> str | None:
-        return absolute_url(fields["url"], self._base_url and below(self._base_url, ""))
+        return absolute_url(fields["url"], self.base_url and below(self.base_url, ""))
 
     def _moment(self, fields: _Fields) -> datetime | None:
         text = fields["updated"]

@@ -1,8 +1,11 @@
-"""Prometheus figures. They hold no text and no person's id."""
+"""What orchestrators and Prometheus ask. The figures hold no text and no person's id."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
 from prometheus_client import (
+    CONTENT_TYPE_LATEST,
     CollectorRegistry,
     Counter,
     Histogram,
@@ -18,6 +21,8 @@ from storage.values import now
 from sync.catalog import Catalog
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
+Problems = Callable[[], Mapping[str, str | None]]
+"""Each part's name with what is wrong with it, or None."""
 
 
 class Metrics(Collector):
@@ -64,3 +69,24 @@ class Metrics(Collector):
                 [source.name], (now() - synced).total_seconds() if synced else float("inf")
             )
         yield ages
+
+
+def health_routes(problems: Problems, metrics: Metrics) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/healthz")
+    async def alive() -> dict[str, str]:
+        return {"status": "alive"}
+
+    @router.get("/readyz")
+    def ready() -> JSONResponse:
+        # Causes name hosts and paths, and this route needs no sign-in: they go to the log.
+        parts = {part: "unavailable" if why else "ok" for part, why in problems().items()}
+        is_ready = all(state == "ok" for state in parts.values())
+        return JSONResponse({"ready": is_ready, "parts": parts}, 200 if is_ready else 503)
+
+    @router.get("/metrics")
+    def figures() -> Response:
+        return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+
+    return router
