@@ -1,7 +1,13 @@
 import pytest
 
 from tests.adapters.harness import Running
-from tests.servers.chat_fixtures import discord, platform, slack  # noqa: F401
+from tests.servers.chat_fixtures import PLATFORMS
+
+
+@pytest.fixture(params=PLATFORMS)
+def platform(request):
+    """The contract holds for each."""
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
@@ -21,5 +27,5 @@ async def connect():
 
 
 @pytest.fixture
-async def bot(platform, connect):  # noqa: F811
+async def bot(platform, connect):
     return await connect(platform)

@@ -30,6 +30,7 @@ def delivery(place, part="Open Billing."):
 class Notes:
     def __init__(self):
         self.messages, self.clicks, self.reactions, self.deletions = [], [], [], []
+        self.gaps = []
         self.responses = {}
         """What to return for a click, by its action."""
         self.failures = 0
@@ -52,7 +53,7 @@ class Notes:
         await self._note(self.deletions, deletion)
 
     def events_were_missed(self, platform):
-        pass
+        self.gaps.append(platform)
 
     async def _note(self, notes, event):
         if self.failures:

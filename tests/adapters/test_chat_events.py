@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.chat import Button, ChatUnavailable, Form, FormField, Person, Post
+from bot.chat import Button, ChatUnavailable, Deletion, Form, FormField, Person, Post
 from storage.errors import DeskhandError
 from tests.adapters.harness import Notes, adapter_for
 
@@ -137,6 +137,19 @@ async def test_thumbs_in_any_tone_are_passed_on_and_other_reactions_are_not(plat
     ]
 
 
+async def test_deletions_name_the_message_and_its_channel(platform, bot):
+    question = await platform.say("Export fails")
+    follow_up = await platform.say("On Android", thread=question)
+    written = [question, follow_up, await platform.say("Import fails"), await platform.dm("Hello")]
+    for said in written:
+        await bot.heard(said)
+        await platform.delete(said)
+    await platform.until(lambda: len(bot.notes.deletions) == len(written))
+    assert set(bot.notes.deletions) == {
+        Deletion(platform.name, said.channel, (said.id,)) for said in written
+    }
+
+
 async def test_staff_are_named_by_group_or_by_id(platform, connect):
     bot = await connect(platform, staff=f"{platform.staff_group}, {platform.second_customer}")
     people = {platform.agent: True, platform.second_customer: True, platform.customer: False}
@@ -163,6 +176,7 @@ async def test_lost_socket_is_replaced_and_the_gap_logged(platform, connect, cap
     getattr(platform, fault)()
     missed = await platform.say("Anyone there?")
     await platform.until(lambda: "after a gap of up to" in caplog.text, "the gap to be logged")
+    assert "Reconnected" in caplog.text and platform.name in bot.notes.gaps
     await bot.heard(missed)
     await platform.until(lambda: bot.chat.connected)
 

@@ -1,11 +1,13 @@
 """The `Chat` contract, second half: what the bot posts, and reads back."""
 
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from bot.chat import Button, ChatRefused, ChatUnavailable, Place, Post, Reference
 from tests.adapters.harness import delivery, under
+from tests.servers.chat_driver import until
 
 URL = "https://help.example.com/export?format=csv&lang=en#steps"
 CITED = Post(
@@ -154,6 +156,22 @@ async def test_history_is_peoples_latest_messages_and_the_first(platform, bot):
     for text in ("Second", "Third", "Fourth"):
         await platform.say(text)
     assert await texts(Place(platform.support), 3) == ["Second", "Third", "Fourth"]
+
+
+async def test_written_since_is_what_people_wrote_in_a_channel_and_its_threads(platform, bot):
+    old = await platform.say("Export fails")
+    await bot.send(under(old), "Which app?")
+    since = (await bot.heard(old)).sent_at + timedelta(milliseconds=1)
+    await until(lambda: datetime.now(UTC) > since + timedelta(milliseconds=1))
+    written = [await platform.say("Android", thread=old), await platform.say("Import fails")]
+    await platform.bot_says("Build passed")
+    await platform.say("Lunch?", channel=platform.other)
+    found = await bot.chat.written_since(platform.support, since)
+    assert [(m.id, m.channel, m.thread, m.author.id, m.text) for m in found] == [
+        (said.id, said.channel, said.thread, said.user, said.text) for said in written
+    ]
+    with pytest.raises(ChatRefused, match="404404"):
+        await bot.chat.written_since("404404", since)
 
 
 async def test_working_sign_comes_and_goes_wherever_the_message_is(platform, bot, caplog):

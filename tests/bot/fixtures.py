@@ -163,7 +163,7 @@ async def bot_on(sample_home, make_app, monkeypatch):
 
 @pytest.fixture
 async def bot(platform, bot_on):
-    """Not started yet. Each test that uses it runs on both platforms."""
+    """Not started yet."""
     running = bot_on(platform)
     yield running
     await running.stop()

@@ -19,6 +19,7 @@ from storage.values import now
 from tests.bot.fixtures import REFUND
 from tests.bot.insights.history import CUSTOMER, canned, hand_over, in_chat
 from tests.servers.chat_driver import until
+from tests.servers.chat_fixtures import on_both_platforms
 from tests.sources import describe
 
 MARK = "zanzibar"
@@ -70,6 +71,7 @@ async def leave_words_everywhere(platform, articles, bot):
     return answer, other_answer
 
 
+@on_both_platforms
 async def test_erasing_a_user_leaves_nothing_of_them_and_all_of_others(platform, articles, bot):
     _, other_answer = await leave_words_everywhere(platform, articles, bot)
     database, person = bot.app.database, platform.customer

@@ -2,6 +2,7 @@
 
 from storage.values import now
 from tests.bot.fixtures import REFUND
+from tests.servers.chat_fixtures import on_both_platforms
 
 QUESTION = "Can I export my invoices straight to Ledgerly?"
 REPLY = (
@@ -9,6 +10,7 @@ REPLY = (
 )
 
 
+@on_both_platforms
 async def test_the_whole_week(platform, articles, bot):
     agent, today = platform.agent, f"{now():%Y-%m-%d}"
     await bot.start()
