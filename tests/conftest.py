@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -18,6 +19,7 @@ from tests.sources import describe
 from tests.word_embedder import WordEmbedder
 
 pytest_plugins = [
+    "tests.speed",
     "tests.servers.backend_fixtures",
     "tests.servers.chat_fixtures",
     "tests.servers.process_fixtures",
@@ -51,11 +53,18 @@ def clean_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("DESKHAND_EMBEDDING_MODEL", EMBEDDING_MODEL)
 
 
-@pytest.fixture
-def database(tmp_path):
-    database = Database(tmp_path / "test.db")
-    with database.migrating() as connection:
+@pytest.fixture(scope="session")
+def empty_tables(tmp_path_factory):
+    """A database file to copy, which is quicker than creating the tables again."""
+    file = tmp_path_factory.mktemp("tables") / "test.db"
+    with closing(Database(file)) as database, database.migrating() as connection:
         SQLModel.metadata.create_all(connection)
+    return file
+
+
+@pytest.fixture
+def database(empty_tables, tmp_path):
+    database = Database(shutil.copy(empty_tables, tmp_path / "test.db"))
     yield database
     database.close()
 

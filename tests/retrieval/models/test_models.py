@@ -6,6 +6,8 @@ from retrieval.models.priority import Priority
 from retrieval.models.torch_models import ModelUnavailable, load_cross_encoder
 from retrieval.settings import RetrievalSettings
 
+pytestmark = pytest.mark.usefixtures("fresh_models")
+
 QUERY = "Can I get my money back?"
 PASSAGES = ["Refunds are given within 30 days of a payment.", "Invite a colleague from Team.", "é"]
 
