@@ -13,9 +13,8 @@ MEMORY_DISK, ROOM_NEEDED = "/dev/shm", 2**31
 
 
 def pytest_configure():
-    # Each worker has a core at most, and a library's spare threads would spin on the other's.
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
+    # Each worker has a core at most, and numpy's spare threads would spin on the other's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # There a commit waits for no disk, which only a power cut could tell from the real thing.
     if "TMPDIR" not in os.environ and _is_usable(MEMORY_DISK):
         os.environ["TMPDIR"] = tempfile.tempdir = MEMORY_DISK
@@ -62,6 +61,28 @@ def _work_done_once():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _statements_compiled_once():
+    """SQLAlchemy keeps them by engine and dialect, and each test has an engine of its own."""
+    from storage import database
+
+    create_engine, compiled = database.create_engine, {}
+    first = create_engine("sqlite://")
+    first.connect().close()
+
+    def sharing(url, **options):
+        engine = create_engine(url, **options)
+        if engine.name == "sqlite":
+            engine.dialect = first.dialect
+            engine.update_execution_options(compiled_cache=compiled)
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "create_engine", sharing)
+        yield
+    first.dispose()
+
+
 @pytest.fixture
 def fresh_models(monkeypatch):
     """For tests of the models themselves."""
@@ -73,8 +94,15 @@ def fresh_models(monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def _shorter_pauses():
     """Libraries pause to spare a remote server, or between two looks at a flag."""
-    hurried = SimpleNamespace(**vars(asyncio) | {"sleep": lambda s: asyncio.sleep(s / 20)})
+
+    def asyncio_with(**changes):
+        return SimpleNamespace(**vars(asyncio) | changes)
+
+    naps = asyncio_with(sleep=lambda seconds: asyncio.sleep(seconds / 20))
+    # Its wait for further servers. The loopback Discord has one, and sends it with the session.
+    glances = asyncio_with(wait_for=lambda work, timeout: asyncio.wait_for(work, timeout / 20))
     with pytest.MonkeyPatch.context() as patch:
-        for module in ("uvicorn.server", "discord.client"):
-            patch.setattr(f"{module}.asyncio", hurried)
+        patch.setattr("uvicorn.server.asyncio", naps)
+        patch.setattr("discord.client.asyncio", naps)
+        patch.setattr("discord.state.asyncio", glances)
         yield

@@ -4,14 +4,17 @@ import asyncio
 import contextlib
 import shutil
 import threading
+from datetime import timedelta
 
 import pytest
 from sqlmodel import col, select
 
 from bot.conversation.events import EventRouter
+from bot.staff.handover import dispatcher
 from bot.staff.tables import HandoverRow
 from bot.store.tables import ConversationRow, DeliveryRow, MessageRow
 from deskhand.cli.demo import SAMPLE
+from deskhand.runtime.periodic import Periodic
 from deskhand.runtime.service import Service
 from storage.values import now
 from tests.servers.chat_driver import until
@@ -141,6 +144,9 @@ def articles(sample_home, make_app, tmp_path):
 @pytest.fixture
 async def bot_on(sample_home, make_app, monkeypatch):
     monkeypatch.setattr("bot.worker.POLL_SECONDS", 0.03)
+    monkeypatch.setattr(dispatcher, "WHILE_THE_CUSTOMER_WAITS", timedelta(seconds=0.03))
+    every = Periodic.every
+    monkeypatch.setattr(Periodic, "every", lambda self, secs, *job: every(self, secs / 4, *job))
     bots, being_received, receive = [], [], EventRouter.message_posted
 
     async def watched(events, message):

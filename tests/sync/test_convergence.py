@@ -1,5 +1,6 @@
 """Whatever happens between syncs, one that succeeds leaves what a first sync would have."""
 
+import shutil
 import tempfile
 from contextlib import ExitStack, closing
 from itertools import count
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sqlmodel import SQLModel, select
+from sqlmodel import select
 
 from retrieval.documents import Audience, Kind, Scope
 from retrieval.indexes.embedded import EmbeddedIndex
@@ -34,11 +35,10 @@ STEPS = st.one_of(
 
 
 class World:
-    def __init__(self, origin, stack):
+    def __init__(self, origin, empty_tables, stack):
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        database = stack.enter_context(closing(Database(folder / "test.db")))
-        with database.migrating() as connection:
-            SQLModel.metadata.create_all(connection)
+        file = shutil.copy(empty_tables, folder / "test.db")
+        database = stack.enter_context(closing(Database(file)))
         self.embedder, self.terms, leases = WordEmbedder(), Terms("english"), Leases(database)
         self.kb = Harness(database, leases, Library(database, self.embedder))
         self.index = stack.enter_context(closing(EmbeddedIndex(folder / "index")))
@@ -93,9 +93,9 @@ class World:
 
 @settings(derandomize=True, deadline=None, max_examples=12)
 @given(st.sampled_from(list(ORIGINS)), st.lists(STEPS, min_size=8, max_size=20))
-def test_any_series_of_edits_deletions_and_failures_converges(origin, steps):
+def test_any_series_of_edits_deletions_and_failures_converges(empty_tables, origin, steps):
     with ExitStack() as stack:
-        world = World(ORIGINS[origin], stack)
+        world = World(ORIGINS[origin], empty_tables, stack)
         # The ninth is never withdrawn: a source that lists nothing at all counts as down.
         for step, *arguments in [*(("write", id, "first") for id in (1, 2, 3, 9)), *steps]:
             getattr(world, step)(*arguments)

@@ -42,7 +42,8 @@ async def test_customer_hears_when_nobody_was_notified(platform, bot, staff_chan
     assert cites((await bot.ask(thread=said))[1], EXPORT_URL)
 
 
-async def test_late_card_is_first_admitted_and_then_confirmed(platform, bot):
+async def test_late_card_is_first_admitted_and_then_confirmed(platform, bot, monkeypatch):
+    monkeypatch.setattr("bot.conversation.outbox.LONGEST_BACKOFF_SECONDS", 0)
     await bot.start(handover_wait_seconds=0.3)
     stall = platform.stall_next_post()
     said, failed = await bot.ask("I want a human")
@@ -134,7 +135,8 @@ async def test_one_staff_channel_serves_both_platforms_and_names_its_hours(slack
     assert "Hello!" in (await discord.replies_to(request, 2))[1].text
 
 
-async def test_webhook_is_signed_and_repeated_until_accepted(slack, bot_on):
+async def test_webhook_is_signed_and_repeated_until_accepted(slack, bot_on, monkeypatch):
+    monkeypatch.setattr("bot.staff.handover.webhooks.LONGEST_BACKOFF_SECONDS", 0)
     received = []
 
     async def helpdesk(request):

@@ -196,12 +196,12 @@ def test_an_unknown_author_is_named_and_costs_nothing_else(source, kb):
 
 
 @pytest.mark.parametrize("source", ["intercom-tickets", "discourse"], indirect=True)
-def test_the_time_window_moves_on_when_page_301_is_refused(source, kb):
-    source.server.page_size, source.server.last_page = 1, 300
-    for id in range(1, 321):
+def test_the_time_window_moves_on_when_a_deep_page_is_refused(source, kb):
+    source.server.page_size, source.server.last_page = 1, 30
+    for id in range(1, 51):
         source.entries.put(id, updated=START + id * DAY, created=START + id * DAY)
     report = source.sync()
-    assert (report.error, report.added) == (None, 320)
+    assert (report.error, report.added) == (None, 50)
 
 
 @of_tickets
