@@ -39,8 +39,8 @@ def _is_usable(folder):
 
 @pytest.fixture(scope="session", autouse=True)
 def _work_done_once():
-    import httpcore2
-    import httpx._transports.default as transports
+    import httpx._transports.default
+    import httpx2._transports.default
 
     from retrieval.models import onnx_models
 
@@ -56,8 +56,8 @@ def _work_done_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(onnx_models, "Network", RememberingNetwork)
         # Every new client would read all the certificates again.
-        patch.setattr(transports, "create_ssl_context", cache(transports.create_ssl_context))
-        patch.setattr(httpcore2, "default_ssl_context", cache(httpcore2.default_ssl_context))
+        for module in (httpx._transports.default, httpx2._transports.default):
+            patch.setattr(module, "create_ssl_context", cache(module.create_ssl_context))
         yield
 
 
