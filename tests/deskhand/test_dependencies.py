@@ -40,4 +40,4 @@ def test_the_dependencies_are_what_the_source_imports():
 def test_what_tests_and_benchmarks_import_is_declared():
     project = PYPROJECT["project"]
     known = declared(project["dependencies"] + project["optional-dependencies"]["dev"])
-    assert imported(["tests", "bench"]) - known == set()
+    assert imported(["tests", "bench", "scripts"]) - known <= {"pip"}  # every venv has it
