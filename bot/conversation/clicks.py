@@ -68,9 +68,12 @@ class Clicks:
     def _act_once(self, click: Click, by_staff: bool) -> Post | None:
         name, *ids = click.action.split(":")
         is_action = by_staff and name in self.desk.actions
-        votes = f"votes:{click.person.id}"
         # What a click changes commits with its claim, so that a redelivery makes up for a crash.
-        with self.desk.transaction(name) if is_action else self.database.writing(votes) as session:
+        with (
+            self.desk.transaction(name, "".join(ids[:1]))
+            if is_action
+            else self.database.writing(f"votes:{click.person.id}")
+        ) as session:
             claim = ClickRow(platform=click.platform, id=click.id)
             if not self.database.insert_new(session, claim):
                 return None

@@ -79,10 +79,12 @@ class Outbox:
     def _split(self, session: Session, first: DeliveryRow) -> None:
         """A post that was redrawn has rows already, and each is a message that has to be filled."""
         session.refresh(first, with_for_update=True)  # an erasure may be redrawing it
-        *texts, last = self._chats[first.platform].split(from_column(Post, first.part))
+        parts = self._chats[first.platform].split(from_column(Post, first.part))
         later = select(DeliveryRow).filter_by(follows=first.id).order_by(col(DeliveryRow.id))
         rows = [first, *session.exec(later)]
-        parts = [*texts, *[Post("…")] * (len(rows) - len(texts) - 1), last]
+        while len(parts) < len(rows):  # the text stays on top, and the status at the bottom
+            last = parts.pop()
+            parts += [Post(last.text, last.references), replace(last, text="", references=())]
         first.kind = DeliveryKind.PART.value
         for row, part in zip(rows, parts, strict=False):
             row.part = to_column(part)

@@ -6,6 +6,9 @@ from bot.chat import Message, Person, Post
 from bot.store.json_columns import from_column, to_column
 from bot.store.tables import DeliveryRow, DeliveryState, MessageRow
 
+# Taken first. Two erasures at once would each redraw a card with the words of the other.
+ERASING = "erasing"
+
 
 def blank_message(row: MessageRow, author: str) -> None:
     """The row's key stays, or the message would be answered again when it is next seen."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, select
 
 from bot.chat import Deletion, Message, Post
+from bot.privacy.blanks import ERASING
 from bot.staff.drafts import redraw_draft
 from bot.staff.handover.cards import redraw_cards
 from bot.staff.recalls import recalls_about, redraw_recalls
@@ -23,7 +24,8 @@ from storage.database import Database
 
 
 def forget_deleted(database: Database, deletion: Deletion) -> None:
-    with database.writing(channel_lock(deletion.platform, deletion.channel)) as session:
+    with database.writing(ERASING) as session:
+        database.lock(session, channel_lock(deletion.platform, deletion.channel))
         for message_id in deletion.message_ids:
             # The message itself may still be on its way, or be delivered again.
             mark = deletion_mark(deletion.platform, deletion.channel, message_id)

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, or_
 from sqlmodel import Session, col, delete, func, select
 
 from bot.chat import Message
-from bot.privacy.blanks import blank_message, blank_title
+from bot.privacy.blanks import ERASING, blank_message, blank_title
 from bot.staff.drafts import draft_tag
 from bot.staff.handover.cards import card_tag
 from bot.staff.recalls import recalls_about, redraw_recalls
@@ -71,7 +71,8 @@ def erase_person(database: Database, person: str) -> None:
     with database.reading() as session:
         conversations = _conversations_of(session, person)
     for known in conversations:
-        with database.writing(channel_lock(known.platform, known.channel)) as session:
+        with database.writing(ERASING) as session:
+            database.lock(session, channel_lock(known.platform, known.channel))
             if conversation := session.get(ConversationRow, known.id):
                 _erase_from(session, conversation, person)
     with database.writing() as session:

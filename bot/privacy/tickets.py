@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, col, delete, select
 
-from bot.privacy.blanks import blank_post
+from bot.privacy.blanks import ERASING, blank_post
 from bot.staff.drafts import draft_tag
 from bot.staff.handover.cards import past_tickets, redraw_cards
 from bot.staff.recalls import LOCK, recall_tag
@@ -25,7 +25,8 @@ from storage.database import Database
 def erase_copies(database: Database, ticket: DocumentRow) -> None:
     """Call it before the ticket is removed, or a recall would post its text to staff."""
     its_own = {"source": ticket.source, "document": ticket.external_id}
-    with database.writing(LOCK) as session:
+    with database.writing(ERASING) as session:
+        database.lock(session, LOCK)
         for citation in session.exec(select(CitationRow).filter_by(**its_own)).all():
             _erase_quote(session, citation)
         for recall in session.exec(select(RecallRow).filter_by(**its_own)).all():

@@ -1,5 +1,6 @@
 """Everything that an agent can do: one table for buttons, typed commands and the console."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -34,7 +35,7 @@ class Action:
     undo: Callable[[Step, ActionRow], None] | None = None
     """None if taking back its record is enough."""
     kind: str = ""
-    """Stored with its record, to find `undo` by. The name, unless several share an `undo`."""
+    """By default the name. Actions of one kind run one at a time, and share the first `undo`."""
     words: str = ""
     """A pattern that makes it a typed command, whose `id` is the conversation's."""
     indexes: bool = False
@@ -89,19 +90,22 @@ class Desk:
         self._database = database
         self._parts = (database, library, settings, phrases)
         self._indexing = indexing
-        self._undos = {action.kind or action.name: action.undo for action in actions}
-        self.actions = {a.name: a for a in (*actions, Action("undo", self._undo, indexes=True))}
+        self.actions = {a.name: a for a in (*actions, Action("undo", self._undo))}
 
     def perform(self, name: str, actor: str, /, **arguments: object) -> ActionRow:
-        with self.transaction(name) as session:
+        with self.transaction(name, arguments.get("id")) as session:
             return self.perform_in(session, name, actor, arguments)
 
     @contextmanager
-    def transaction(self, name: str) -> Iterator[Session]:
+    def transaction(self, name: str, id: object = None) -> Iterator[Session]:
         """For a caller that commits the claim on a click or a message together with its action."""
-        indexes = name in self.actions and self.actions[name].indexes
-        around = self._indexing() if indexes else nullcontext()
-        with around, self._database.writing("actions") as session:
+        action = self.actions.get(name)
+        # An undo needs the lock and the index of what it undoes.
+        if name == "undo" and re.fullmatch("[0-9]{1,9}", str(id)):
+            action = self._behind(self._database.get(ActionRow, int(str(id))))
+        around = self._indexing() if action and action.indexes else nullcontext()
+        lock = f"actions:{action.kind or action.name}" if action else None
+        with around, self._database.writing(lock) as session:
             yield session
 
     def perform_in(
@@ -124,9 +128,13 @@ class Desk:
             raise ActionRefused(f"Action {id} is not on record.")
         if done.undone_at:
             raise ActionRefused(f"{done.undone_by} has undone that already.")
-        if done.kind not in self._undos:
+        if (action := self._behind(done)) is None:
             raise ActionRefused("This version of Deskhand cannot undo that. Upgrade it.")
         done.undone_at, done.undone_by = now(), step.actor
-        if undo := self._undos[done.kind]:
-            undo(step, done)
+        if action.undo:
+            action.undo(step, done)
         return done
+
+    def _behind(self, done: ActionRow | None) -> Action | None:
+        kind = done and done.kind
+        return next((a for a in self.actions.values() if (a.kind or a.name) == kind), None)

@@ -12,7 +12,7 @@ from bot.answers import Outcome
 from bot.settings import BotSettings
 from bot.staff.channel import tell_staff
 from bot.staff.quote_diff import replacement_for
-from bot.staff.recalls import LOCK, recall_card, recall_of, recall_tag, settle
+from bot.staff.recalls import ITS_CHECK, LOCK, recall_card, recall_of, recall_tag, settle
 from bot.staff.tables import Cause, QuoteCheckRow, RecallRow, RecallState
 from bot.staff.verdicts import its_article
 from bot.store.tables import AnswerRow, CitationRow
@@ -66,14 +66,11 @@ def raise_recalls(database: Database, settings: BotSettings) -> None:
 
 
 def _unchecked(session: Session, settings: BotSettings) -> Sequence[Unchecked]:
-    its_check = (col(QuoteCheckRow.answer_id) == CitationRow.answer_id) & (
-        col(QuoteCheckRow.number) == CitationRow.number
-    )
     statement: Any = (
         select_columns(CitationRow, col(AnswerRow.text), _STATE, col(DocumentRow.text))
         .join(AnswerRow, col(AnswerRow.id) == CitationRow.answer_id)
         .outerjoin(DocumentRow, its_article(CitationRow))
-        .outerjoin(QuoteCheckRow, its_check)
+        .outerjoin(QuoteCheckRow, ITS_CHECK)
         .where(
             col(AnswerRow.shown),
             col(AnswerRow.conversation_id).is_not(None),

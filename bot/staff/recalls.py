@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, and_, col, select
 
 from bot.chat import Button, Place, Post, Reference
 from bot.markdown import gist, link_to, literal
@@ -29,6 +29,10 @@ from storage.values import now
 LOCK = "recalls"
 MOST_LISTED = 5
 LISTED_CHARACTERS = 90
+ITS_CHECK = and_(
+    QuoteCheckRow.answer_id == CitationRow.answer_id, QuoteCheckRow.number == CitationRow.number
+)
+_ITS_QUOTE = and_(CitationRow.document == RecallRow.document, CitationRow.quote == RecallRow.quote)
 _WHAT_HAPPENED = {
     Cause.CHANGED: "has changed",
     Cause.GONE: "is no longer available",
@@ -82,8 +86,12 @@ def undo(step: Step, done: ActionRow) -> None:
         settle(session, row, RecallState.MOOT, "no longer applies")
 
 
-def recall_of(session: Session, row: RecallRow) -> Recall:
+def recall_of(session: Session, row: RecallRow, as_raised: bool = False) -> Recall:
+    """`as_raised` includes the answers that have since moved on to another recall, or to none."""
     recalled = select(QuoteCheckRow.answer_id).where(QuoteCheckRow.recall_id == row.id)
+    if as_raised:
+        checked = select(QuoteCheckRow.answer_id).join(CitationRow, ITS_CHECK)
+        recalled = checked.join(RecallRow, _ITS_QUOTE).where(RecallRow.id == row.id)
     statement = (
         select(AnswerRow, ConversationRow.link)
         .join(ConversationRow)
@@ -119,18 +127,15 @@ def recall_card(recall: Recall) -> Post:
 
 def recalls_about(session: Session, answer_id: str) -> Sequence[RecallRow]:
     """Settled ones too, whose cards may list the answer although it has moved on."""
-    its_quote = (col(CitationRow.source) == RecallRow.source) & (
-        (col(CitationRow.document) == RecallRow.document)
-        & (col(CitationRow.quote) == RecallRow.quote)
-    )
-    statement = select(RecallRow).join(CitationRow, its_quote)
+    statement = select(RecallRow).join(CitationRow, _ITS_QUOTE)
     return session.exec(statement.where(CitationRow.answer_id == answer_id)).all()
 
 
 def redraw_recalls(session: Session, rows: Sequence[RecallRow]) -> None:
     for row in rows:
+        card = recall_card(recall_of(session, row, as_raised=row.state != RecallState.OPEN))
         for parts in posts_tagged(session, recall_tag(row)):
-            redraw(session, parts, recall_card(recall_of(session, row)))
+            redraw(session, parts, card)
 
 
 def settle(session: Session, row: RecallRow, state: RecallState, how: str) -> None:

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 
 from bot.chat import Button, Place, Post
 from bot.store.json_columns import from_column, to_column
-from bot.store.tables import AnswerRow, DeliveryKind, DeliveryRow, DeliveryState
+from bot.store.tables import EXPIRED, AnswerRow, DeliveryKind, DeliveryRow, DeliveryState
 
 
 def enqueue(
@@ -74,6 +74,8 @@ def cancel_unsent_answers(session: Session, which: ColumnElement[bool]) -> None:
 def redraw(session: Session, parts: Sequence[DeliveryRow], post: Post) -> None:
     """Give one post new text, in its rows at once and then in chat. Its status stays."""
     first = parts[0]
+    if first.part["text"] == EXPIRED:
+        return  # it has lost its words, and with them its status
     statuses = select(DeliveryRow).filter_by(
         queue=first.queue, edits=first.id, kind=DeliveryKind.STATUS.value
     )

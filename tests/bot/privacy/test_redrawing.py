@@ -1,11 +1,16 @@
 """Cards are drawn again from their rows, however they were worded or split."""
 
+from datetime import timedelta
+
 import pytest
 
 from bot.chat import Button, Place, Post
+from bot.privacy.expiry import expire
+from bot.privacy.people import erase_person
 from bot.staff.handover.cards import card_tag
 from bot.store.deliveries import enqueue, posts_tagged, redraw, set_status
 from bot.store.tables import DeliveryRow
+from tests.bot.fixtures import REFUND
 
 SHORT = "The end."
 LONG = "\n\n".join(f"Paragraph {number}. " + "word " * 300 for number in range(3))
@@ -28,6 +33,7 @@ async def test_a_post_of_several_messages_keeps_its_status(discord, bot_on, befo
     *earlier, last = posts = discord.posts_in(discord.staff_channel)
     assert len(posts) == 3 and not any(post.buttons for post in earlier)
     assert "claimed" in last.text and list(last.buttons) == ["Resolve"]
+    assert after[:10] in posts[0].text
     shown = " ".join(post.text for post in posts)
     assert "Zanzibar" not in shown and all(line.strip() in shown for line in after.splitlines())
 
@@ -50,3 +56,25 @@ async def test_a_card_in_other_words_and_its_reminder_lose_a_deleted_question(sl
     await bot.settle()
     assert "Zanzibar" not in repr([slack.posts, [row.part for row in bot.rows(DeliveryRow)]])
     assert "asked for a person" in card.text and "unclaimed after 1 min" in reminder.text
+
+
+async def test_a_settled_recall_keeps_its_list_and_an_expired_card_its_buttons(
+    slack, articles, bot_on
+):
+    bot = bot_on(slack)
+    await bot.start()
+    asked = [(await bot.ask(f"{REFUND} ({name})"))[0] for name in ("Zanzibar", "Pemba")]
+    await articles.edit(bot.app, "refund-policy.md", "within 14 days", "within 30 days")
+    settled = await bot.staff_post("has changed")
+    await bot.press(settled, "Post a correction", slack.agent)
+    await articles.edit(bot.app, "refund-policy.md", "within 30 days", "within 60 days")
+    still_open = await bot.staff_post("within 60 days")
+    await slack.delete(asked[0])
+    await slack.until(lambda: "Zanzibar" not in settled.text + still_open.text)
+    assert "Pemba" in settled.text and "corrected by" in settled.text
+
+    await bot.settle()
+    expire(bot.app.database, timedelta(0))
+    erase_person(bot.app.database, slack.customer)
+    await bot.settle()
+    assert "Post a correction" in still_open.buttons

@@ -1,10 +1,13 @@
 """An action commits with its claim, and every released name for one still works."""
 
+from contextlib import nullcontext
+
 import pytest
 from sqlalchemy import event
 from sqlmodel import select
 
 from bot.chat import Click, Message
+from bot.staff.actions import Desk
 from bot.staff.tables import ActionRow, HandoverRow
 from bot.store.tables import ClickRow, DeliveryRow
 from deskhand.runtime.workflow import Workflow
@@ -95,3 +98,19 @@ def test_every_released_name_is_known_with_its_arguments_in_order(make_app):
     for names, arguments in released.items():
         for name in names.split():
             assert list(actions[name].check.model_fields)[: len(arguments)] == arguments, name
+
+
+def test_only_the_undo_of_an_approval_waits_for_the_index(app):
+    entered = []
+    parts = (app.database, app.library, app.settings, app.phrases)
+    desk = Desk(*parts, indexing=lambda: nullcontext(entered.append(1)))
+    desk.perform("undo", "Agent", id=desk.perform("claim", "Agent", id=1).id)
+    assert entered == []
+    desk.perform("undo", "Agent", id=desk.perform("approve", "Agent", **APPROVAL.values).id)
+    assert entered == [1, 1] and app.library.counts() == {}
+
+
+def test_an_action_that_waits_for_a_sync_holds_up_no_other_kind(postgres_url, make_app):
+    desk = Workflow(make_app(database_url=postgres_url)).desk
+    with desk.transaction("mark"):
+        assert desk.perform("pause", "Agent").summary.startswith("Paused")
