@@ -3,13 +3,15 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from storage.errors import DeskhandError
 from storage.leases import Lease, Leases
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 POLL_SECONDS = 0.2
 PAUSE_AFTER_ERROR_SECONDS = 2
@@ -78,3 +80,29 @@ class Worker:
         unexpected = not isinstance(error, DeskhandError)
         log.error("%s (%s) failed: %s", what, self.name, error, exc_info=unexpected)
         await asyncio.sleep(PAUSE_AFTER_ERROR_SECONDS)
+
+
+class Background:
+    """Tasks that nobody waits for, and that must still end when their owner stops."""
+
+    def __init__(self) -> None:
+        self.tasks: set[asyncio.Task[Any]] = set()
+
+    def run(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self._done)
+        return task
+
+    def _done(self, task: asyncio.Task[Any]) -> None:
+        self.tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        # Whoever waited has reported an expected failure, or has reported giving up.
+        if error and not isinstance(error, DeskhandError):
+            log.error("A background task failed.", exc_info=error)
+
+    async def cancel(self) -> None:
+        tasks = list(self.tasks)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

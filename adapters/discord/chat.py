@@ -10,12 +10,12 @@ from typing import TypeVar
 
 import discord
 
-from adapters.connection import Background
 from adapters.discord import access, events, posting, reading, rendering
 from adapters.discord.gateway import Gateway
 from adapters.discord.rest import calling_discord, own_id
 from adapters.discord.settings import DiscordSettings
 from bot.chat import ChatRefused, ChatUnavailable, Delivery, Listener, Message, Person, Place, Post
+from bot.worker import Background
 from storage.errors import DeskhandError
 
 log = logging.getLogger(__name__)

@@ -13,11 +13,12 @@ import yarl
 from discord import app_commands
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_exponential
 
-from adapters.connection import Background, GapLog
+from adapters.connection import GapLog
 from adapters.discord import access, events, interactions
 from adapters.discord.rest import calling_discord, channel_by_id, is_forum_post, own_id, unavailable
 from adapters.discord.settings import DiscordSettings
 from bot.chat import ChatRefused, Deletion, Listener
+from bot.worker import Background
 from storage.errors import DeskhandError
 
 log = logging.getLogger(__name__)

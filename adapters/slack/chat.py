@@ -9,7 +9,6 @@ from functools import partial
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.connection import Background
 from adapters.slack import access, events, rendering
 from adapters.slack.listeners import bolt_app
 from adapters.slack.pace import Pace
@@ -18,6 +17,7 @@ from adapters.slack.settings import SlackSettings
 from adapters.slack.socket_mode import SocketMode
 from adapters.slack.web import SlackRefused, calling_slack, web_client
 from bot.chat import ChatUnavailable, Delivery, Listener, Message, Person, Place, Post
+from bot.worker import Background
 
 log = logging.getLogger(__name__)
 _WORKING_SIGN = "eyes"

@@ -8,11 +8,11 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.connection import Background
 from adapters.slack import events, rendering
 from adapters.slack.rendering import Json
 from adapters.slack.web import calling_slack, sdk_logger
 from bot.chat import ChatRefused, ChatUnavailable, Form, Listener, Post
+from bot.worker import Background
 from storage.errors import DeskhandError
 
 log = logging.getLogger(__name__)

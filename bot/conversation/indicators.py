@@ -1,10 +1,9 @@
-"""Shows that the bot is on it. Signs are a courtesy: no reply ever waits for one."""
+"""Shows that the bot is on it. It is a courtesy, for which no reply ever waits."""
 
 import asyncio
-import logging
 import time
 from collections import deque
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlmodel import col, select, update
 
@@ -15,9 +14,8 @@ from bot.staff.pause import is_paused
 from bot.store.conversations import is_silenced, words_of
 from bot.store.json_columns import from_column
 from bot.store.tables import ConversationRow, MessageRow
+from bot.worker import Background
 from storage.database import Database
-
-log = logging.getLogger(__name__)
 
 # A platform may let a bot take off only 20 reactions a minute, and one that stayed would mislead.
 MOST_IN_A_MINUTE = 15
@@ -28,19 +26,19 @@ class Indicators:
         self._database = database
         self._chats = chats
         self._policy = policy
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._background = Background()
         self._shown_at = {name: deque[float](maxlen=MOST_IN_A_MINUTE) for name in chats}
 
     def show(self, row: MessageRow) -> None:
         if not row.turned_away and self._has_allowance(row.platform):
-            self._in_background(self._show(row))
+            self._background.run(self._show(row))
 
     def clear(self, row_ids: Sequence[int]) -> None:
-        self._in_background(self._clear(row_ids))
+        self._background.run(self._clear(row_ids))
 
     async def finish(self) -> None:
-        if self._tasks:
-            await asyncio.wait(self._tasks, timeout=3)
+        if self._background.tasks:
+            await asyncio.wait(self._background.tasks, timeout=3)
 
     async def _show(self, row: MessageRow) -> None:
         chat, message = self._chats[row.platform], from_column(Message, row.content)
@@ -83,13 +81,3 @@ class Indicators:
             col(MessageRow.id).in_(row_ids), MessageRow.shown_working
         )
         return [from_column(Message, row.content) for row in self._database.all(statement)]
-
-    def _in_background(self, work: Coroutine[None, None, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._done)
-
-    def _done(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            log.warning("A working sign was not updated: %s", error)

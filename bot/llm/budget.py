@@ -3,7 +3,7 @@
 from sqlalchemy import update
 from sqlmodel import col
 
-from bot.llm.tables import TokenDayRow
+from bot.store.tables import TokenDayRow
 from storage.database import Database
 from storage.values import now
 

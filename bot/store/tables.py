@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, Index, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from storage.database import NEVER_REUSE_IDS
@@ -191,3 +191,12 @@ class JobRow(SQLModel, table=True):
 
     name: str = Field(primary_key=True)
     due_at: datetime
+
+
+class TokenDayRow(SQLModel, table=True):
+    """The language model's tokens on one day in UTC, over all replicas."""
+
+    __tablename__ = "token_days"
+
+    day: str = Field(primary_key=True)
+    tokens: int = Field(default=0, sa_type=BigInteger)
