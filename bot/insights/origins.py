@@ -37,6 +37,4 @@ def asked_by_a_customer() -> ColumnElement[bool]:
 
 
 def holds_samples(database: Database) -> bool:
-    with database.reading() as session:
-        any_one = select(AnswerRow.id).where(AnswerRow.origin == SAMPLE).limit(1)
-        return session.exec(any_one).first() is not None
+    return bool(database.all(select(AnswerRow.id).where(AnswerRow.origin == SAMPLE).limit(1)))

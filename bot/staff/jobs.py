@@ -36,8 +36,7 @@ class StaffJobs:
     _last_change: int | None = None
 
     def look_for_recalls(self) -> None:
-        with self.database.reading() as session:
-            change = session.exec(select(func.max(ChangeRow.id))).one()
+        [change] = self.database.all(select(func.max(ChangeRow.id)))
         if change == self._last_change and not self._is_due("recalls", first=now()):
             return
         if lease := self.leases.take("job:recalls"):

@@ -87,9 +87,8 @@ def _ask_sample_questions(app: "Application") -> None:
     from bot.store.tables import AnswerRow
     from deskhand.evaluation.question_files import read_questions
 
-    with app.database.reading() as session:
-        known = select(AnswerRow.question).where(AnswerRow.origin == origins.SAMPLE)
-        asked = set(session.exec(known))
+    known = select(AnswerRow.question).where(AnswerRow.origin == origins.SAMPLE)
+    asked = set(app.database.all(known))
     rows = [row for row in read_questions(SAMPLE / "questions.jsonl") if row.text not in asked]
     if rows:
         log.info("Asking %d sample questions, to give the console a history.", len(rows))
