@@ -10,8 +10,9 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 demo: install
 	$(BIN)/deskhand demo
 
+# One worker more than two cores, since many tests wait on sockets and time-outs.
 test: install
-	$(BIN)/python -m pytest --numprocesses 2 $(PYTEST_ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 $(PYTEST_ARGS)
 
 lint: install
 	$(BIN)/ruff check .
