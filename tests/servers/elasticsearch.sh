@@ -5,7 +5,8 @@
 #   elasticsearch.sh stop [VERSION]   stop it and delete its data
 #
 # This is Elastic's reduced build for integration tests, from Maven Central. It has BM25, kNN and
-# aliases, but no language analyzers, scripts or delete-by-query.
+# aliases, but no language analyzers, scripts or delete-by-query. Some mirrors lack some versions:
+# the exit status is 3 when it cannot be fetched.
 set -euo pipefail
 
 action=start
@@ -13,14 +14,14 @@ if [[ ${1:-} == stop ]]; then
     action=stop
     shift
 fi
-version=${1:-9.1.5}
+version=${1:-8.19.21}
 # Outside the project and the home folder, which the user that runs the node may not enter.
 base=${TMPDIR:-/tmp}/deskhand-test-servers-$(id -u)
 node=$base/elasticsearch-$version
 
 fail() {
-    echo "elasticsearch.sh: $*" >&2
-    exit 1
+    echo "elasticsearch.sh: $1" >&2
+    exit "${2:-1}"
 }
 
 is_running() {
@@ -62,7 +63,7 @@ unpack() {
     hash mvn unzip 2>/dev/null || apt_install maven unzip
     (cd "$base" && mvn -q -B dependency:get -Dtransitive=false -Ddest="$zip" \
         -Dartifact="org.elasticsearch.distribution.integ-test-zip:elasticsearch:$version:zip") ||
-        fail "Maven could not fetch Elasticsearch $version."
+        fail "Maven could not fetch Elasticsearch $version." 3
     # Newer versions of the plugin ignore -Ddest.
     [[ -f $zip ]] || cp "$HOME/.m2/repository/org/elasticsearch/distribution/integ-test-zip/elasticsearch/$version/elasticsearch-$version.zip" "$zip"
     rm -rf "$node"
@@ -129,7 +130,7 @@ stop() {
     rm -rf "$node"
 }
 
-[[ $version =~ ^[0-9]+\.[0-9]+\.[0-9]+$ ]] || fail "Usage: elasticsearch.sh [stop] [VERSION, such as 8.19.5]"
+[[ $version =~ ^[0-9]+\.[0-9]+\.[0-9]+$ ]] || fail "Usage: elasticsearch.sh [stop] [VERSION, such as 9.1.5]"
 if [[ $action == stop ]]; then
     stop
 else
