@@ -8,9 +8,6 @@ from typing import Any, Literal
 
 from retrieval.documents import Kind, Scope
 
-APPROVED_SOURCE = "approved-answers"
-"""The source that holds the answers which agents wrote."""
-
 
 @dataclass(frozen=True)
 class Turn:

@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from storage.values import storable
 
+APPROVED_SOURCE = "approved-answers"
+"""The source that holds the answers which agents wrote."""
+
 
 class Kind(StrEnum):
     ARTICLE = "article"

@@ -5,9 +5,9 @@ from urllib.parse import quote, urldefrag
 
 from bot.answering.excerpts import Excerpt
 from bot.answering.precedence import date_of
-from bot.answers import APPROVED_SOURCE, Citation
+from bot.answers import Citation
 from bot.phrases import Phrases
-from retrieval.documents import Audience, Kind
+from retrieval.documents import APPROVED_SOURCE, Audience, Kind
 from retrieval.search.passages import StoredDocument
 
 

@@ -6,10 +6,9 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from bot.answers import APPROVED_SOURCE
 from bot.staff.tables import ActionRow, ClosedGapRow, Verdict, VerdictRow
 from bot.store.tables import ERASED, EXPIRED, AnswerRow
-from retrieval.documents import Audience
+from retrieval.documents import APPROVED_SOURCE, Audience
 from retrieval.tables import DocumentRow
 from storage.database import Database
 

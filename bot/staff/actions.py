@@ -1,8 +1,7 @@
 """Everything that an agent can do: one table for buttons, typed commands and the console."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import signature
@@ -101,8 +100,10 @@ class Desk:
         """For a caller that commits the claim on a click or a message together with its action."""
         action = self.actions.get(name)
         # An undo needs the lock and the index of what it undoes.
-        if name == "undo" and re.fullmatch("[0-9]{1,9}", str(id)):
-            action = self._behind(self._database.get(ActionRow, int(str(id))))
+        if action and name == "undo":
+            with suppress(ValidationError):  # `perform_in` refuses it
+                row_id = dict(action.check(id=id))["id"]
+                action = self._behind(self._database.get(ActionRow, row_id))
         around = self._indexing() if action and action.indexes else nullcontext()
         lock = f"actions:{action.kind or action.name}" if action else None
         with around, self._database.writing(lock) as session:

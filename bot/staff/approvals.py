@@ -2,11 +2,10 @@
 
 from sqlmodel import col, select
 
-from bot.answers import APPROVED_SOURCE
 from bot.staff.audit import ActionRefused, Step, counted
 from bot.staff.tables import ActionRow, ClosedGapRow
 from bot.store.tables import AnswerRow
-from retrieval.documents import Document, DocumentKey, digest
+from retrieval.documents import APPROVED_SOURCE, Document, DocumentKey, digest
 from retrieval.redaction import mask_secrets
 from retrieval.tables import DocumentRow
 from storage.database import in_chunks

@@ -32,7 +32,8 @@ LISTED_CHARACTERS = 90
 ITS_CHECK = and_(
     QuoteCheckRow.answer_id == CitationRow.answer_id, QuoteCheckRow.number == CitationRow.number
 )
-_ITS_QUOTE = and_(CitationRow.document == RecallRow.document, CitationRow.quote == RecallRow.quote)
+_QUOTE = ("source", "document", "locale", "quote")
+_ITS_QUOTE = and_(*(getattr(CitationRow, name) == getattr(RecallRow, name) for name in _QUOTE))
 _WHAT_HAPPENED = {
     Cause.CHANGED: "has changed",
     Cause.GONE: "is no longer available",

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import case
 from sqlmodel import col, func, select
 
-from bot.answers import APPROVED_SOURCE, Citation
+from bot.answers import Citation
 from bot.settings import BotSettings
 from bot.staff.audit import Step, stored
 from bot.staff.handover.cards import past_tickets
@@ -28,7 +28,7 @@ from bot.staff.tables import (
 from bot.staff.verdicts import its_article, standing_verdicts, still_verifies
 from bot.store.answers import LinkedAnswer, citations_of
 from bot.store.tables import AnswerRow, CitationRow, ConversationRow, VoteRow
-from retrieval.documents import Kind
+from retrieval.documents import APPROVED_SOURCE, Kind
 from retrieval.tables import DocumentRow
 from storage.database import Database, in_chunks
 

@@ -7,13 +7,12 @@ from typing import TypeVar
 
 from pydantic import create_model
 
-from retrieval.documents import Audience, Kind
+from retrieval.documents import APPROVED_SOURCE, Audience, Kind
 from storage.errors import DeskhandError
 from sync.settings import SyncSettings
 from sync.source import SourceFailed, SourceSpec, SourceType
 from sync.sources.web import web_url
 
-RESERVED_NAME = "approved-answers"
 _MINUTES_IN_A_YEAR = 525_600
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 
@@ -107,9 +106,9 @@ def _slug(text: str) -> str:
 
 
 def _checked(name: str) -> str:
-    if name.lower() == RESERVED_NAME:
+    if name.lower() == APPROVED_SOURCE:
         raise DeskhandError(
-            f"'{RESERVED_NAME}' holds the answers that agents approve. Choose another --name."
+            f"'{APPROVED_SOURCE}' holds the answers that agents approve. Choose another --name."
         )
     if not _NAME.fullmatch(name):
         raise DeskhandError(

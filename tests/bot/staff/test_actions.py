@@ -100,13 +100,15 @@ def test_every_released_name_is_known_with_its_arguments_in_order(make_app):
             assert list(actions[name].check.model_fields)[: len(arguments)] == arguments, name
 
 
-def test_only_the_undo_of_an_approval_waits_for_the_index(app):
+@pytest.mark.parametrize("spelling", ["{}", "+{}"])
+def test_only_the_undo_of_an_approval_waits_for_the_index(app, spelling):
     entered = []
     parts = (app.database, app.library, app.settings, app.phrases)
     desk = Desk(*parts, indexing=lambda: nullcontext(entered.append(1)))
     desk.perform("undo", "Agent", id=desk.perform("claim", "Agent", id=1).id)
     assert entered == []
-    desk.perform("undo", "Agent", id=desk.perform("approve", "Agent", **APPROVAL.values).id)
+    approval = desk.perform("approve", "Agent", **APPROVAL.values)
+    desk.perform("undo", "Agent", id=spelling.format(approval.id))
     assert entered == [1, 1] and app.library.counts() == {}
 
 
