@@ -14,14 +14,16 @@ from deskhand.settings import Settings
 from retrieval.documents import Audience, Scope
 
 EVERYTHING = Scope(Audience.STAFF)
+HELP_CENTERS = tuple(
+    f"{name}-help" for name in ("chatwoot", "ente", "mastodon", "paperless", "plausible", "zulip")
+)
 
 _loaded: dict[tuple[str, str, str], RememberedModels] = {}
 
 
 def documents_of(folder: Path) -> Path:
-    return next(
-        path for path in (folder / "articles.jsonl", folder / "tickets.jsonl") if path.exists()
-    )
+    paths = (folder / name for name in ("articles.jsonl", "tickets.jsonl", "files"))
+    return next(path for path in paths if path.exists())
 
 
 def load(name: str, documents: Path, *, remember: bool = True, **settings: Any) -> Application:

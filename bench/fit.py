@@ -95,7 +95,7 @@ class Fitting:
         self.weights = replace(self.weights, **fitted)
         for app in self.apps:
             app.weights = self.weights
-            for part in ("search", "engine"):
+            for part in ("search", "finder", "citer", "suggestions", "engine"):
                 vars(app).pop(part, None)
 
     def fit(self) -> Weights:

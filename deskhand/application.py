@@ -4,9 +4,13 @@ import logging
 from functools import cached_property, partial
 from typing import Self
 
+from bot.answering.citations import Citer
 from bot.answering.confidence import Confidence
 from bot.answering.engine import Engine
 from bot.answering.excerpts import Excerpts
+from bot.answering.finder import Finder
+from bot.answering.replier import Replier
+from bot.answering.suggestions import Suggestions
 from bot.answering.writer import Quoter, SearchAgain, Writer
 from bot.answers import Answer, Question
 from bot.llm.budget import Budget
@@ -126,6 +130,24 @@ class Application:
         )
 
     @cached_property
+    def finder(self) -> Finder:
+        settings = self.settings
+        return Finder(
+            self.search,
+            Confidence(self.weights, self.terms),
+            partial(verified_on, self.database, settings),
+            self.weights.threshold if settings.threshold is None else settings.threshold,
+        )
+
+    @cached_property
+    def citer(self) -> Citer:
+        return Citer(Excerpts(self.search, self.weights), self.phrases)
+
+    @cached_property
+    def suggestions(self) -> Suggestions:
+        return Suggestions(self.citer, self.phrases)
+
+    @cached_property
     def phrases(self) -> Phrases:
         return Phrases(self.settings.phrases)
 
@@ -183,16 +205,10 @@ class Application:
             model = LanguageModel(self.provider, budget, settings)
             writer = Composer(model, self.check, writer, settings)
             second_look = QueryRewriter(model, self.terms, settings.language, settings)
-        return Engine(
-            self.search,
-            Confidence(self.weights, self.terms),
-            Excerpts(self.search, self.weights),
-            writer,
-            self.phrases,
-            partial(verified_on, self.database, self.settings),
-            self.weights.threshold if settings.threshold is None else settings.threshold,
-            second_look,
+        replier = Replier(
+            self.finder, self.citer, self.suggestions, writer, self.phrases, second_look
         )
+        return Engine(replier, self.phrases)
 
     def ask(self, question: Question, origin: str) -> Answer:
         """Answer outside chat, from an index that is up to date, and keep the answer for `why`."""

@@ -1,14 +1,41 @@
 """Turns a found document into a numbered source with its quote."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import quote, urldefrag
 
-from bot.answering.excerpts import Excerpt
+from bot.answering.excerpts import Excerpt, Excerpts
+from bot.answering.finder import Found
 from bot.answering.precedence import date_of
 from bot.answers import Citation
 from bot.phrases import Phrases
 from retrieval.documents import APPROVED_SOURCE, Audience, Kind
+from retrieval.search.fusion import Candidate
 from retrieval.search.passages import StoredDocument
+
+
+@dataclass
+class Citer:
+    excerpts: Excerpts
+    phrases: Phrases
+
+    def cite(
+        self, found: Found, chosen: Sequence[Candidate], thorough: Sequence[Candidate]
+    ) -> tuple[Citation, ...]:
+        """Those in `thorough` are read through for what to quote."""
+        return tuple(
+            cite(
+                number,
+                candidate.stored.document,
+                self.excerpts.of(found.evidence, candidate, found.scope, candidate in thorough),
+                found.scope.audience,
+                self.phrases,
+                dated=found.standing.dissenter is not None,
+                verified_on=found.standing.verified.get(candidate.stored.document.row_id),
+            )
+            for number, candidate in enumerate(chosen, 1)
+        )
 
 
 def cite(

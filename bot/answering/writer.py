@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from bot.answering.finder import Found
 from bot.answers import Answer, Citation, Question
 from bot.phrases import Phrases
 from retrieval.documents import Kind
@@ -36,6 +37,7 @@ class Finding:
     disagree: bool = False
     reading: tuple[Citation, ...] = ()
     """For a language model: the sources at full length."""
+    found: Found | None = None
 
 
 SearchAgain = Callable[[Question, Finding, Callable[[str], Finding], Effort], Finding]

@@ -1,0 +1,71 @@
+"""Searches for one wording of a question, and says how far the result can be trusted."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from bot.answering.confidence import Confidence
+from bot.answering.precedence import Standing, standing_of
+from bot.answering.trace import rounded, trace_of
+from retrieval.documents import Scope
+from retrieval.search.fusion import Candidate
+from retrieval.search.passages import StoredDocument
+from retrieval.search.pipeline import Evidence, Search, Stopwatch
+
+MOST_CLOSE = 3
+
+VerifiedOn = Callable[[Sequence[StoredDocument]], Mapping[int, datetime]]
+"""By `row_id`, when each document was verified, if that still holds for its present version."""
+
+
+@dataclass(frozen=True)
+class Found:
+    scope: Scope
+    evidence: Evidence
+    standing: Standing
+    confidence: float
+    sure: bool
+    close: Sequence[Candidate]
+    """The documents that are worth the customer's time, best first."""
+    trace: dict[str, Any]
+
+    @property
+    def quoted(self) -> Sequence[Candidate]:
+        """The best document when it is sure, and the one that disagrees with it."""
+        return self.standing.ranked[: 2 if self.standing.dissenter else 1] if self.sure else []
+
+    @property
+    def retrieved(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(c.stored.document.id for c in self.standing.ranked))[:10]
+
+
+@dataclass
+class Finder:
+    search: Search
+    confidence: Confidence
+    verified_on: VerifiedOn
+    threshold: float
+
+    def find(
+        self, query: str, earlier: Sequence[str], scope: Scope, watch: Stopwatch
+    ) -> Found | None:
+        """None when the scope holds no document."""
+        evidence = self.search.find(query, earlier, scope, watch)
+        if not evidence.ranked:
+            return None
+        verified = self.verified_on([c.stored.document for c in evidence.ranked])
+        standing = standing_of(evidence.ranked, verified)
+        best = standing.ranked[0]
+        signals = self.confidence.signals(evidence, best, standing.rivals)
+        confidence = self.confidence.of(signals)
+        sure = confidence >= self.threshold
+        quoted = standing.ranked[: 2 if standing.dissenter else 1] if sure else []
+        close = [
+            candidate
+            for candidate in standing.ranked[:MOST_CLOSE]
+            if candidate in quoted or self.confidence.is_close(evidence, candidate, best)
+        ]
+        trace = trace_of(evidence, standing.ranked)
+        trace |= {"confidence": rounded(signals), "threshold": self.threshold}
+        return Found(scope, evidence, standing, confidence, sure, close, trace)
