@@ -1,11 +1,11 @@
 """The two models that `bench/fit.py` fits."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp, softmax
 from sklearn.linear_model import LogisticRegression
 
 from retrieval.search.weights import Signals
@@ -21,26 +21,31 @@ class Option(NamedTuple):
 def fit_choice(choices: Sequence[Sequence[Option]], penalty: float = 0.01) -> dict[str, float]:
     """Weights under which a softmax over each choice's groups favours the right ones."""
     names = list(next(option for options in choices for option in options).signals)
-    problems = []
-    for options in choices:
-        if any(option.right for option in options):
-            ordered = sorted(options, key=lambda option: option.group)
-            starts = [i for i, o in enumerate(ordered) if i == 0 or o.group != ordered[i - 1].group]
-            matrix = np.array([[o.signals[name] for name in names] for o in ordered])
-            problems.append((matrix, starts, np.array([ordered[i].right for i in starts])))
+    solvable = [options for options in choices if any(option.right for option in options)]
+    rows = [
+        (at, option)
+        for at, options in enumerate(solvable)
+        for option in sorted(options, key=lambda option: option.group)
+    ]
+    matrix = np.array([[option.signals[name] for name in names] for _, option in rows])
+    is_first = [True] + [(a, x.group) != (b, y.group) for (a, x), (b, y) in pairwise(rows)]
+    group_of, starts = np.cumsum(is_first) - 1, np.flatnonzero(is_first)
+    choice_of = np.array([rows[start][0] for start in starts])
+    right = np.array([rows[start][1].right for start in starts])
+    first_groups = np.searchsorted(choice_of, range(len(solvable)))
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, slope = penalty * weights @ weights, 2 * penalty * weights
-        for matrix, starts, right in problems:
-            scores = matrix @ weights
-            spans = zip(starts, [*starts[1:], len(scores)], strict=True)
-            best = [start + scores[start:end].argmax() for start, end in spans]
-            scores, rows = scores[best], matrix[best]
-            total += logsumexp(scores) - logsumexp(scores[right])
-            slope += softmax(scores) @ rows - softmax(scores[right]) @ rows[right]
-        return total, slope
+        scores = matrix @ weights
+        tops = np.maximum.reduceat(scores, starts)
+        best = np.maximum.reduceat(np.arange(len(scores)) * (scores == tops[group_of]), starts)
+        below = tops - np.maximum.reduceat(tops, first_groups)[choice_of]
+        odds = np.exp(np.maximum(below, -500))
+        every, wanted = np.bincount(choice_of, odds), np.bincount(choice_of, odds * right)
+        shares = odds / every[choice_of] - odds * right / wanted[choice_of]
+        total = np.log(every / wanted).sum() + penalty * weights @ weights
+        return total, shares @ matrix[best] + 2 * penalty * weights
 
-    found = minimize(loss, np.ones(len(names)), jac=True, method="L-BFGS-B", options={"ftol": 1e-5})
+    found = minimize(loss, np.ones(len(names)), jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
     return {name: round(float(weight), 3) for name, weight in zip(names, found.x, strict=True)}
 
 
