@@ -10,8 +10,9 @@ from sqlmodel import Session, col, delete, func, select
 from retrieval.chunking import chunk
 from retrieval.documents import Audience, Document, DocumentKey, Kind, Passage, digest
 from retrieval.models.protocols import Embedder
-from retrieval.tables import ChangeRow, DocumentRow, PassageRow
+from retrieval.tables import ChangeRow, DocumentRow, PassageRow, WordingRow
 from retrieval.vectors import Vectors, drop_unused_vectors
+from retrieval.wordings import drop_wordings, follow_edits
 from storage.database import Database, in_chunks
 from storage.values import now
 
@@ -164,11 +165,14 @@ def _replace(
 ) -> int:
     """Write `new`, and delete the rest of `keys`. Returns how many were deleted."""
     rows = _rows(session, source, keys)
+    known = [row.id for row in rows.values()]
     replaced_hashes = _drop_passages(session, list(rows.values()))
     for document, passages in new:
         _write(session, source, document, rows.pop(document.key, None), passages)
     for row in rows.values():
+        drop_wordings(session, col(WordingRow.document_id) == row.id)
         session.delete(row)
+    follow_edits(session, known)
     drop_unused_vectors(session, replaced_hashes)
     return len(rows)
 

@@ -52,6 +52,28 @@ class PassageRow(SQLModel, table=True):
     tail: str
 
 
+class WordingRow(SQLModel, table=True):
+    """A question that staff taught as another way to find a passage. It is never shown."""
+
+    __tablename__ = "wordings"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    text: str
+    match_hash: str = Field(index=True)
+    # A document keeps its row through edits, and its passages do not.
+    document_id: int = Field(foreign_key="documents.id", index=True)
+    # The place that was taught: a section, and which of its passages.
+    headings: list[str] = Field(sa_type=JSON)
+    part: int
+    # Where that place is today. None while the document has no passage.
+    passage_id: int | None
+    # The answer whose question it was, for erasure. None if it came from a file.
+    answer_id: str | None = Field(default=None, index=True)
+    actor: str
+    at: datetime = Field(default_factory=now)
+
+
 class VectorRow(SQLModel, table=True):
     """Keyed by the text, so that a passage keeps its vector when its article is edited."""
 
