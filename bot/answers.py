@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from retrieval.documents import Kind, Scope
 
+ID_LENGTH = 12
+
 
 @dataclass(frozen=True)
 class Turn:
@@ -73,7 +75,12 @@ class Answer:
     ms: float = 0.0
     trace: dict[str, Any] = field(default_factory=dict, repr=False)
     """Each stage's candidates, scores and times. Its layout is not part of the public API."""
-    id: str = field(default_factory=lambda: secrets.token_hex(6))
+    id: str = field(default_factory=lambda: secrets.token_hex(ID_LENGTH // 2))
+
+    @property
+    def is_pick(self) -> bool:
+        """The reply to choosing one of the articles that an earlier answer suggested."""
+        return self.id != offer_id(self.id)
 
     def to_json(self) -> dict[str, Any]:
         cited = ("number", "id", "source", "version", "title", "section", "url", "quote", "note")
@@ -86,3 +93,13 @@ class Answer:
             "retrieved": list(self.retrieved),
             "ms": round(self.ms, 1),
         }
+
+
+def pick_id(offer: Answer) -> str:
+    """It begins with the offer's id, a link that outlasts the trace and the question's words."""
+    return offer.id + secrets.token_hex(3)
+
+
+def offer_id(answer_id: str) -> str:
+    """The id of the answer that a pick was chosen from. Any other answer's is its own."""
+    return answer_id[:ID_LENGTH]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
 from typing import Protocol
 
 from storage.errors import DeskhandError
@@ -55,6 +56,8 @@ class Message:
     """Whatever the adapter needs to answer a command; handed back in `Place`."""
     link: str | None = field(default=None, compare=False)
     """Opens the message, or else its channel."""
+    pick: tuple[str, int] | None = None
+    """Not written but pressed: the id of an answer, and the number of an article that it offers."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,8 @@ class Button:
     action: str
     """Up to 80 characters of `[a-z0-9:_-]`. It holds row ids, so it outlives the process."""
     label: str
+    group: str = ""
+    """A new group starts a new row."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,10 @@ class Post:
     references: tuple[Reference, ...] = ()
     footnote: str = ""
     buttons: tuple[Button, ...] = ()
+
+    def button_rows(self, width: int) -> list[list[Button]]:
+        groups = [list(group) for _, group in groupby(self.buttons, lambda button: button.group)]
+        return [each[at : at + width] for each in groups for at in range(0, len(each), width)]
 
 
 @dataclass(frozen=True)

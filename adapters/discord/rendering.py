@@ -23,7 +23,7 @@ _MESSAGE_LIMIT = 2000
 _PART_LIMIT = _MESSAGE_LIMIT - 150
 _QUESTION_LIMIT = 600
 _QUESTION_MARK = "> **/ask** "
-_MOST_BUTTONS = 25
+_MOST_ROWS = _BUTTONS_IN_A_ROW = 5
 _MOST_FIELDS = 5
 
 
@@ -48,11 +48,15 @@ def shows_question(sent: str) -> bool:
 
 
 def view(part: Post) -> discord.ui.View:
-    if len(part.buttons) > _MOST_BUTTONS:
-        raise ChatRefused(f"Discord shows at most {_MOST_BUTTONS} buttons under a message.")
+    rows = part.button_rows(_BUTTONS_IN_A_ROW)
+    if len(rows) > _MOST_ROWS:
+        most = _MOST_ROWS * _BUTTONS_IN_A_ROW
+        raise ChatRefused(f"Discord shows at most {most} buttons under a message.")
     buttons = discord.ui.View(timeout=None)
-    for button in part.buttons:
-        buttons.add_item(discord.ui.Button(label=clip(button.label, 80), custom_id=button.action))
+    for at, row in enumerate(rows):
+        for button in row:
+            label = clip(button.label, 80)
+            buttons.add_item(discord.ui.Button(label=label, custom_id=button.action, row=at))
     # Clicks are routed by their id alone. A stopped view is sent, but not kept in memory.
     buttons.stop()
     return buttons

@@ -39,12 +39,12 @@ def message(part: Post, key: str | None = None) -> Json:
             blocks.append({"type": "section", "text": _mrkdwn(body), "expand": True})
         if footer := _footer(piece):
             blocks.append({"type": "context", "elements": [_mrkdwn(footer)]})
-    buttons = [
-        {"type": "button", "action_id": button.action, "text": _plain(button.label, 75)}
-        for button in part.buttons
-    ]
-    for start in range(0, len(buttons), _BUTTONS_IN_A_BLOCK):
-        blocks.append({"type": "actions", "elements": buttons[start : start + _BUTTONS_IN_A_BLOCK]})
+    for row in part.button_rows(_BUTTONS_IN_A_BLOCK):
+        buttons = [
+            {"type": "button", "action_id": button.action, "text": _plain(button.label, 75)}
+            for button in row
+        ]
+        blocks.append({"type": "actions", "elements": buttons})
     blocks = blocks or [{"type": "section", "text": _mrkdwn("…")}]
     if key:
         blocks[0]["block_id"] = delivery_mark(key)

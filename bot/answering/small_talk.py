@@ -103,6 +103,10 @@ def asks_for_help(text: str) -> bool:
     return small_talk_in(text) is None and bool(_ASKS.search(text) or _REPORTS_TROUBLE.search(text))
 
 
+def asks_a_question(text: str) -> bool:
+    return bool(_ASKS.search(text))
+
+
 def could_be_keywords(text: str) -> bool:
     """Like "refund policy": worth a reply only when the answer is certain."""
     return len(text.split()) <= 4 and small_talk_in(text) is None and not _SOCIAL.search(text)

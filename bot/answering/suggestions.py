@@ -1,21 +1,55 @@
-"""The reply when the search is not sure, but some articles are close."""
+"""The reply when the search is not sure, and the reply to picking one of its articles."""
 
 from dataclasses import dataclass, replace
 
 from bot.answering.citations import Citer
-from bot.answering.finder import Found
-from bot.answers import Answer, Outcome
+from bot.answering.finder import Finder, Found
+from bot.answering.writer import Brief, Quoter
+from bot.answers import Answer, Citation, Outcome, Question, pick_id
+from bot.markdown import literal, quoted
 from bot.phrases import Phrases
+from retrieval.documents import Scope
+from retrieval.search.pipeline import Stopwatch
+
+MOST_OFFERED = 3
 
 
 @dataclass
 class Suggestions:
+    finder: Finder
     citer: Citer
     phrases: Phrases
 
     def offer(self, found: Found, declined: Answer) -> Answer:
-        """`declined` as it is when nothing is close."""
-        if not (sources := self.citer.cite(found, found.close, thorough=())):
+        """The closest passage under a hedge. `declined` as it is when nothing is close."""
+        close = found.close[:MOST_OFFERED]
+        if not (sources := self.citer.cite(found, close, thorough=close[:1])):
             return declined
-        text = self.phrases("suggested")
+        passage = f"**{literal(sources[0].title)}**\n\n{sources[0].quote}"
+        text = f"{self.phrases('suggested')}\n\n{quoted(passage)}"
         return replace(declined, outcome=Outcome.SUGGESTED, text=text, citations=sources)
+
+    def quote(self, offer: Answer, chosen: Citation, scope: Scope, watch: Stopwatch) -> Answer:
+        """Searches again, so that the article is quoted as it is now, and only if it may be."""
+        question = Question(offer.question.text, scope=scope)
+        gone = Answer(question, Outcome.DECLINED, self.phrases("pick_gone"), id=pick_id(offer))
+        found = self.finder.find(offer.trace.get("searched") or question.text, (), scope, watch)
+        wanted = (chosen.source, chosen.id, chosen.locale)
+        same = [
+            candidate
+            for candidate in (found.evidence.ranked if found else ())
+            if ((page := candidate.stored.document).source, page.id, page.locale) == wanted
+        ]
+        if not found or not same:
+            return gone
+        sources = self.citer.cite(found, same[:1], thorough=same[:1])
+        watch.lap("quote")
+        return replace(
+            gone,
+            outcome=Outcome.ANSWERED,
+            text=Quoter(self.phrases).write(Brief(question, sources)).text,
+            confidence=offer.confidence,
+            citations=sources,
+            retrieved=found.retrieved,
+            trace=found.trace | {"picked": {"answer": offer.id, "question": question.text}},
+        )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from bot.chat import Click, Form, Post, Reaction
+from bot.conversation.presses import file_pick
 from bot.conversation.replies import person_button
 from bot.markdown import literal
 from bot.phrases import Phrases
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def is_for_staff(click: Click) -> bool:
-    return not click.action.startswith(("vote:", "person:"))
+    return not click.action.startswith(("vote:", "person:", "pick:"))
 
 
 @dataclass
@@ -82,6 +83,9 @@ class Clicks:
                     return self._vote(session, answer_id, click.person.id, thumb)
                 case "person", [answer_id]:
                     return self._call_a_person(session, answer_id)
+                case "pick", [answer_id, "1" | "2" | "3" as number]:
+                    refusal = file_pick(self.database, session, click, answer_id, int(number))
+                    return Post(self.phrases(refusal)) if refusal else None
                 case _ if is_action:
                     return press(self.desk, session, click)
         if not by_staff:

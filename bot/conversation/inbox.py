@@ -68,7 +68,7 @@ class Inbox:
             return None
         if message.thread is not None:
             known = conversation_of_thread(session, message, message.thread)
-            if known and (addressed or _has_asked(session, known, message.author.id)):
+            if known and (addressed or has_asked(session, known, message.author.id)):
                 return known
             return _open(session, message) if addressed else None
         if burst := self._burst_in_progress(session, message):
@@ -129,7 +129,7 @@ class Intake:
                 self._hurrying.close()
 
 
-def _has_asked(session: Session, conversation: ConversationRow, person: str) -> bool:
+def has_asked(session: Session, conversation: ConversationRow, person: str) -> bool:
     statement = select(MessageRow.id).where(
         MessageRow.conversation_id == conversation.id,
         MessageRow.author == person,

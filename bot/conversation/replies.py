@@ -1,7 +1,9 @@
 """How an answer looks in chat."""
 
+from bot.answering.picks import choice_label
 from bot.answers import Answer, Outcome
 from bot.chat import Button, Post, Reference
+from bot.markdown import quoted
 from bot.phrases import Phrases
 from retrieval.documents import Audience
 
@@ -18,14 +20,26 @@ def post_for(answer: Answer, phrases: Phrases, reaches_staff: bool, direct: bool
     if not answer.citations:
         offer = f" {phrases('offer_a_person')}" if person else ""
         return Post(answer.text + offer, footnote=footnote, buttons=person)
+    picks = _pick_buttons(answer)
+    text = f"{answer.text}\n\n{phrases('pick_another')}" if picks else answer.text
     buttons = (
+        *picks,
         Button(f"vote:up:{answer.id}", phrases("vote_up")),
         Button(f"vote:down:{answer.id}", phrases("vote_down")),
         *person,
         *([] if direct else [Button(f"verify:{answer.id}", phrases("verify"))]),
     )
     references = tuple(Reference(c.number, c.label, c.url, c.note) for c in answer.citations)
-    return Post(answer.text, references, footnote, buttons)
+    return Post(text, references, footnote, buttons)
+
+
+def _pick_buttons(answer: Answer) -> list[Button]:
+    """For each suggested article whose passage is not shown."""
+    return [
+        Button(f"pick:{answer.id}:{citation.number}", choice_label(citation), group="picks")
+        for citation in answer.citations[1:]
+        if answer.outcome is Outcome.SUGGESTED and quoted(citation.quote) not in answer.text
+    ]
 
 
 def person_button(answer_id: str, phrases: Phrases) -> Button:

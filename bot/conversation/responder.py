@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import partial
 
 from sqlmodel import Session
 
 from bot.answering.engine import Engine
-from bot.answers import Answer, Outcome, Question, Turn
+from bot.answers import Answer, Outcome, Question, Turn, pick_id
 from bot.chat import Chat, ChatRefused, ChatUnavailable, Post
-from bot.conversation.bursts import MAX_TURNS, Burst, waiting_burst
+from bot.conversation.bursts import MAX_TURNS, Burst, first_burst, waiting_burst
 from bot.conversation.escalation import Need, accepts_an_offer
 from bot.conversation.inbox import Intake
 from bot.conversation.indicators import Indicators
@@ -98,6 +99,8 @@ class Responder:
         return Response(await self._answer(chat, burst), speak=speak, for_an_agent=for_an_agent)
 
     def _need_in(self, burst: Burst) -> Need | None:
+        if burst.messages[0].pick:
+            return None  # the words are an article's title
         declined = burst.last_try is not None and burst.last_try.outcome == Outcome.DECLINED
         offered = declined and not self.policy.among_staff(burst.messages[-1])
         if offered and self.settings.reaches_staff and accepts_an_offer(burst.text):
@@ -114,8 +117,11 @@ class Responder:
             attached = any(message.has_attachments for message in burst.messages)
             phrase = "attachment_only" if attached else "empty_mention"
             return Answer(question, Outcome.CHAT, self.phrases(phrase))
+        work = partial(self.engine.answer, question)
+        if burst.pick:
+            work = partial(self.engine.quote, *burst.pick, question.scope)
         try:
-            return await asyncio.to_thread(self.engine.answer, question)
+            return await asyncio.to_thread(work)
         except DatabaseUnavailable:
             raise  # the question stays in the queue
         except IndexUnavailable as error:
@@ -124,7 +130,11 @@ class Responder:
         except Exception as error:
             log.exception("Answering in conversation %d failed.", burst.conversation.id)
             phrase, cause = "apology", type(error).__name__
-        return Answer(question, Outcome.FAILED, self.phrases(phrase), trace={"error": cause})
+        failed = Answer(question, Outcome.FAILED, self.phrases(phrase), trace={"error": cause})
+        if burst.pick:
+            offer, _ = burst.pick
+            return replace(failed, question=offer.question, id=pick_id(offer))
+        return failed
 
     def _scope(self, conversation: ConversationRow) -> Scope:
         among_staff = conversation.channel == self.settings.staff_channel(conversation.platform)
@@ -151,7 +161,8 @@ class Responder:
             rows, later = waiting[: len(burst.row_ids)], waiting[len(burst.row_ids) :]
             if [row.id for row in rows] != burst.row_ids:
                 return False
-            if later and now() - rows[0].received_at < LONGEST_RETHINK:
+            has_grown = len(first_burst(waiting)) > len(rows)
+            if has_grown and now() - rows[0].received_at < LONGEST_RETHINK:
                 return False
             # Read again, because an agent may have stepped in while the answer was prepared.
             silenced = is_silenced(session, conversation) and not response.for_an_agent

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bot.answers import Answer, Citation
+from bot.answers import Answer, Citation, offer_id
 from bot.store.answers import LoggedAnswer
 
 
@@ -20,6 +20,7 @@ def explanation(logged: LoggedAnswer, current_versions: Sequence[str | None]) ->
         "Audience": answer.question.scope.audience,
         "Question": answer.question.text,
         "Searched": trace.get("searched") if trace.get("searched") != answer.question.text else "",
+        "Picked": f"from the suggestions of answer {offer_id(answer.id)}" if answer.is_pick else "",
         "Outcome": answer.outcome + ("" if logged.shown else " (nothing was posted)"),
         "Confidence": _confidence(answer),
         **_writing(trace.get("writer", {})),

@@ -4,6 +4,7 @@ import pytest
 
 from bot.answers import Outcome, Question, Turn
 from retrieval.documents import Audience, Scope
+from tests.bot.unsure import with_three_close
 from tests.sources import describe
 
 STAFF = Scope(Audience.STAFF)
@@ -69,13 +70,6 @@ def test_a_request_for_a_count_is_declined(sample_app):
     answer = ask(sample_app, "How many tickets mention refunds?", scope=STAFF)
     assert (answer.outcome, answer.citations) == (Outcome.DECLINED, ())
     assert "can't count" in answer.text
-
-
-def test_below_the_threshold_close_articles_are_suggested_but_not_quoted(sample_home, make_app):
-    answer = ask(make_app(threshold=1), "How do I export my invoices?")
-    assert answer.outcome is Outcome.SUGGESTED
-    assert answer.citations[0].id == "export-invoices.md"
-    assert "More > Export" not in answer.text
 
 
 def test_a_value_from_a_table_comes_with_its_row_and_header(app_with):
@@ -164,3 +158,47 @@ def test_tickets_serve_staff_and_never_customers(app_with):
     assert "printer driver" in ask(app, "label printer shows ERR_9911", scope=STAFF).text
     public = ask(app, "label printer shows ERR_9911")
     assert public.outcome is Outcome.DECLINED and "T1" not in public.retrieved
+
+
+def test_an_unsure_reply_shows_a_passage_and_words_pick_from_it(sample_home, make_app):
+    app, question = make_app(threshold=1), "How do I export my invoices?"
+    app.finder.find = with_three_close(app.finder.find)
+    offer = ask(app, question)
+    assert offer.outcome is Outcome.SUGGESTED and len(offer.citations) == 3
+    assert offer.text.startswith("I'm not sure") and "More > Export" in offer.text
+    second = ask(app, "the second one", question, offer.text)
+    third = ask(app, "3", question, offer.text, "the second one", second.text)
+    for pick, offered in zip((second, third), offer.citations[1:], strict=True):
+        assert pick.outcome is Outcome.ANSWERED and pick.text == pick.citations[0].quote
+        assert [(c.number, c.id) for c in pick.citations] == [(1, offered.id)]
+        assert pick.trace["picked"] == {"answer": offer.id, "question": question}
+    assert "picked" not in ask(app, "2", "Another question", offer.text).trace
+
+
+def test_junk_is_neither_quoted_nor_offered(app_with):
+    moved = {"id": "old", "title": "Can I get a refund?", "body": "This article has moved."}
+    answer = ask(app_with(help=[moved, REFUNDS]), "Can I get a refund?")
+    assert answer.retrieved == ("refunds",)
+
+
+def test_two_questions_get_two_answers_or_a_word_about_the_other(sample_app):
+    both = ask(sample_app, "How do I export my invoices, and how do I reset my password?")
+    assert [c.id for c in both.citations] == ["export-invoices.md", "reset-password.md"]
+    assert all(
+        c.quote in both.text and f"question** [{c.number}]" in both.text for c in both.citations
+    )
+    one = ask(sample_app, "What is the capital of Australia? Also how do I export my invoices?")
+    assert (one.outcome, [c.id for c in one.citations]) == ("answered", ["export-invoices.md"])
+    assert "**Your first question**\n\nI couldn't find" in one.text
+
+
+def test_a_correction_is_searched_as_the_question_that_was_meant(sample_app):
+    first, remark = "How do I create an invoice?", "Sorry, I meant an estimate, not an invoice"
+    answer = ask(sample_app, remark, first, "Choose Invoices > New invoice.")
+    assert (answer.retrieved[0], answer.question.text) == ("estimates.md", remark)
+
+
+def test_a_question_in_another_language_is_told_so(sample_app):
+    answer = ask(sample_app, "Wie kann ich meine Rechnungen herunterladen?")
+    assert (answer.outcome, answer.citations) == (Outcome.DECLINED, ())
+    assert "again in English" in answer.text
