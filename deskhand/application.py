@@ -9,6 +9,8 @@ from bot.answering.confidence import Confidence
 from bot.answering.engine import Engine
 from bot.answering.excerpts import Excerpts
 from bot.answering.finder import Finder
+from bot.answering.foreign import Language
+from bot.answering.junk import Junk
 from bot.answering.replier import Replier
 from bot.answering.suggestions import Suggestions
 from bot.answering.writer import Quoter, SearchAgain, Writer
@@ -23,6 +25,7 @@ from bot.llm.query_rewriting import QueryRewriter
 from bot.phrases import Phrases
 from bot.staff.verdicts import verified_on
 from bot.store.answers import record_answer
+from bot.store.offers import offer_behind
 from deskhand.schema import migrate
 from deskhand.settings import Settings
 from deskhand.sources import SOURCES
@@ -137,6 +140,7 @@ class Application:
             Confidence(self.weights, self.terms),
             partial(verified_on, self.database, settings),
             self.weights.threshold if settings.threshold is None else settings.threshold,
+            Junk(self.database),
         )
 
     @cached_property
@@ -145,7 +149,7 @@ class Application:
 
     @cached_property
     def suggestions(self) -> Suggestions:
-        return Suggestions(self.citer, self.phrases)
+        return Suggestions(self.finder, self.citer, self.phrases)
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -208,7 +212,8 @@ class Application:
         replier = Replier(
             self.finder, self.citer, self.suggestions, writer, self.phrases, second_look
         )
-        return Engine(replier, self.phrases)
+        language = Language(settings.language, self.terms)
+        return Engine(replier, self.phrases, language, partial(offer_behind, self.database))
 
     def ask(self, question: Question, origin: str) -> Answer:
         """Answer outside chat, from an index that is up to date, and keep the answer for `why`."""

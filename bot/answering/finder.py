@@ -1,7 +1,7 @@
 """Searches for one wording of a question, and says how far the result can be trusted."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -46,12 +46,14 @@ class Finder:
     confidence: Confidence
     verified_on: VerifiedOn
     threshold: float
+    is_junk: Callable[[Candidate], bool]
 
     def find(
         self, query: str, earlier: Sequence[str], scope: Scope, watch: Stopwatch
     ) -> Found | None:
         """None when the scope holds no document."""
         evidence = self.search.find(query, earlier, scope, watch)
+        evidence = replace(evidence, ranked=[c for c in evidence.ranked if not self.is_junk(c)])
         if not evidence.ranked:
             return None
         verified = self.verified_on([c.stored.document for c in evidence.ranked])

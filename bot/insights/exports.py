@@ -12,6 +12,7 @@ from sqlmodel import Session, col, func, select
 
 from bot.insights.figures import result_of_answer
 from bot.insights.origins import asked_by_a_customer
+from bot.store.offers import is_pick
 from bot.store.tables import AnswerRow, CitationRow, VoteRow
 from storage.database import Database
 
@@ -40,7 +41,7 @@ LONGEST_CELL = 16_000
 
 def answer_records(database: Database, since: datetime) -> Iterator[Record]:
     """`result` is the overview's, and empty for what the overview does not count."""
-    counted = case((asked_by_a_customer(), result_of_answer()))
+    counted = case((asked_by_a_customer() & ~is_pick(), result_of_answer()))
     statement = (
         select(AnswerRow, counted, _votes(up=True), _votes(up=False))
         .where(AnswerRow.created_at >= since)

@@ -13,6 +13,7 @@ from sqlmodel import col, select
 from bot.answers import Outcome
 from bot.insights.origins import SAMPLE, asked_by_a_customer, is_a_question
 from bot.staff.tables import HandoverRow, Reason
+from bot.store.offers import is_pick, it_or_a_pick
 from bot.store.tables import AnswerRow, MessageRow, VoteRow
 from storage.database import Database
 from storage.values import now
@@ -97,7 +98,10 @@ def figures_for(database: Database, days: int, last_day: date | None = None) -> 
     }
     end = start + timedelta(days=days)
     statement = select(AnswerRow.created_at, AnswerRow.origin, result_of_answer()).where(
-        asked_by_a_customer(), AnswerRow.created_at >= start, AnswerRow.created_at < end
+        asked_by_a_customer(),
+        ~is_pick(),
+        AnswerRow.created_at >= start,
+        AnswerRow.created_at < end,
     )
     straight_to_a_person = select(HandoverRow.created_at).where(
         ~exists().where(_follows_the_answer(), is_a_question()),
@@ -120,7 +124,7 @@ def result_of_answer() -> ColumnElement[str]:
     return case(
         (_handed_over(), Result.HANDED_OVER.value),
         (confirmed_helpful(), Result.HELPFUL.value),
-        (voted_down(), Result.UNHELPFUL.value),
+        (_it_or_a_pick_voted_down(), Result.UNHELPFUL.value),
         (unanswered, Result.DECLINED.value),
         else_=Result.NO_RESPONSE.value,
     )
@@ -129,7 +133,7 @@ def result_of_answer() -> ColumnElement[str]:
 def confirmed_helpful() -> ColumnElement[bool]:
     """Only the asker can confirm: a thumb from staff or a passer-by proves nothing."""
     return exists().where(
-        col(VoteRow.answer_id) == AnswerRow.id,
+        it_or_a_pick(VoteRow.answer_id),
         col(VoteRow.up),
         # A thumb on a decline is politeness.
         col(AnswerRow.outcome).in_([Outcome.ANSWERED.value, Outcome.SUGGESTED.value]),
@@ -143,12 +147,14 @@ def voted_down() -> ColumnElement[bool]:
     return exists().where(col(VoteRow.answer_id) == AnswerRow.id, ~col(VoteRow.up))
 
 
+def _it_or_a_pick_voted_down() -> ColumnElement[bool]:
+    return exists().where(it_or_a_pick(VoteRow.answer_id), ~col(VoteRow.up))
+
+
 def _handed_over() -> ColumnElement[bool]:
     return exists().where(_follows_the_answer())
 
 
 def _follows_the_answer() -> ColumnElement[bool]:
     # A listed topic is a question of its own, whatever the bot answered before it.
-    return and_(
-        col(HandoverRow.answer_id) == AnswerRow.id, col(HandoverRow.reason) != Reason.TOPIC.value
-    )
+    return and_(it_or_a_pick(HandoverRow.answer_id), col(HandoverRow.reason) != Reason.TOPIC.value)

@@ -19,6 +19,7 @@ from bot.store.conversations import (
 )
 from bot.store.deliveries import by_post, cancel_unsent_answers, redraw
 from bot.store.json_columns import from_column
+from bot.store.offers import with_its_picks
 from bot.store.tables import ERASED, AnswerRow, ConversationRow, DeliveryRow, MessageRow
 from storage.database import Database
 
@@ -97,7 +98,9 @@ def _remove_words(
         if words in handover.question or (answer_id and handover.answer_id == answer_id):
             _forget_question_of(session, handover)
     if asked := session.get(AnswerRow, answer_id or ""):
-        _change_question(session, asked, "\n".join(_asked_in(session, asked.id, conversation)))
+        question = "\n".join(_asked_in(session, asked.id, conversation))
+        for answer in with_its_picks(session, asked):
+            _change_question(session, answer, question)
     place = f"{conversation.platform}:{conversation.channel}:"
     queues = [place + thread.thread for thread in threads] + [place] * conversation.direct
     for delivery in session.exec(select(DeliveryRow).where(col(DeliveryRow.queue).in_(queues))):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, or_
 from sqlmodel import Session, col, delete, func, select
 
+from bot.answers import offer_id
 from bot.chat import Message
 from bot.privacy.blanks import ERASING, blank_message, blank_title
 from bot.staff.drafts import draft_tag
@@ -101,7 +102,7 @@ def _share_in(session: Session, conversation: ConversationRow, person: str) -> _
     words = list(filter(None, asked))
     return _Share(
         written,
-        [row for row in whole.answers if row.id in answered],
+        [row for row in whole.answers if answered & {row.id, offer_id(row.id)}],
         [
             row
             for row in whole.handovers

@@ -85,7 +85,8 @@ class Workflow:
 
         def answered(answer: Answer) -> None:
             outbox.worker.wake()
-            on_answer(answer)
+            if not answer.is_pick:
+                on_answer(answer)
 
         responder = Responder(
             database,
