@@ -12,6 +12,7 @@ from deskhand.evaluation.question_files import QuestionRow
 from deskhand.evaluation.scoring import Trial
 from deskhand.settings import Settings
 from retrieval.documents import Audience, Scope
+from retrieval.models.protocols import Embedder
 
 EVERYTHING = Scope(Audience.STAFF)
 HELP_CENTERS = tuple(
@@ -30,14 +31,20 @@ def load(name: str, documents: Path, *, remember: bool = True, **settings: Any) 
     """A fresh home each time, so that it always reflects today's cleaning and chunking."""
     app = Application(Settings(home=fresh_home(name), **settings))
     if remember:
-        key = (app.settings.runtime, app.settings.embedder, app.settings.reranker)
-        if key not in _loaded:
-            _loaded[key] = RememberedModels(app, OUT / "remembered.db")
-        app.embedder = app.reranker = _loaded[key]
+        app.heading_embedder = _remembering(app, app.heading_embedder)
+        app.embedder = app.reranker = _remembering(app, app.embedder)
     if error := app.syncer.add(app.sources.describe(documents, name="corpus")).error:
         raise SystemExit(error)
     app.indexer.catch_up()
+    app.headings.fill()
     return app
+
+
+def _remembering(app: Application, embedder: Embedder) -> RememberedModels:
+    key = (app.settings.runtime, embedder.name, app.settings.reranker)
+    if key not in _loaded:
+        _loaded[key] = RememberedModels(app, embedder, OUT / "remembered.db")
+    return _loaded[key]
 
 
 def trials(app: Application, questions: Iterable[QuestionRow]) -> list[Trial]:

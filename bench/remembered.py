@@ -8,16 +8,16 @@ import numpy as np
 
 from deskhand.application import Application
 from retrieval.documents import digest
-from retrieval.models.protocols import Vector
+from retrieval.models.protocols import Embedder, Vector
 
 
 class RememberedModels:
-    """Stands in as both the embedder and the reranker of an application."""
+    """Stands in as both an embedder and the reranker of an application."""
 
-    def __init__(self, app: Application, file: Path) -> None:
-        self._embedder, self._reranker, self._settings = app.embedder, app.reranker, app.settings
-        self.name, self.count_tokens = app.embedder.name, app.embedder.count_tokens
-        self._memory = sqlite3.connect(file, timeout=60)
+    def __init__(self, app: Application, embedder: Embedder, file: Path) -> None:
+        self._embedder, self._reranker, self._settings = embedder, app.reranker, app.settings
+        self.name, self.count_tokens = embedder.name, embedder.count_tokens
+        self._memory = sqlite3.connect(file, timeout=60, check_same_thread=False)
         self._memory.execute("PRAGMA synchronous=OFF")
         self._memory.execute("CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, result)")
 

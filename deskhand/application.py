@@ -36,10 +36,15 @@ from retrieval.library import Library
 from retrieval.models.loading import LazyEmbedder, LazyEntailer, LazyReranker
 from retrieval.models.priority import Priority
 from retrieval.models.protocols import Entailer
+from retrieval.search.dictionary import dictionary_of
+from retrieval.search.headings import Headings
 from retrieval.search.passages import PassageStore
 from retrieval.search.pipeline import Search
+from retrieval.search.spelling import Spelling
+from retrieval.search.taught import TaughtWordings
 from retrieval.search.weights import load_weights
 from retrieval.terms import Terms
+from retrieval.wordings import Wordings
 from storage.database import Database
 from storage.errors import DeskhandError
 from storage.leases import Leases
@@ -58,6 +63,7 @@ class Application:
         self.sources = sources
         self.priority = Priority()
         self.embedder = LazyEmbedder(settings, self.priority)
+        self.heading_embedder = LazyEmbedder(settings, self.priority, "headings")
         self.reranker = LazyReranker(settings)
         self.terms = Terms(STEMMERS[settings.language])
         self.weights = load_weights(english=settings.language == "en")
@@ -121,6 +127,11 @@ class Application:
         return PassageStore(self.database, self.embedder)
 
     @cached_property
+    def headings(self) -> Headings:
+        wanted = self.settings.heading_embedder
+        return Headings(self.database, self.heading_embedder if wanted else None)
+
+    @cached_property
     def search(self) -> Search:
         return Search(
             self.passage_store,
@@ -130,6 +141,9 @@ class Application:
             self.terms,
             self.weights,
             self.priority,
+            self.headings,
+            Spelling(self.database, self.settings.language),
+            TaughtWordings(Wordings(self.database)),
         )
 
     @cached_property
@@ -137,9 +151,10 @@ class Application:
         settings = self.settings
         return Finder(
             self.search,
-            Confidence(self.weights, self.terms),
+            Confidence(self.weights, self.terms, settings.language),
             partial(verified_on, self.database, settings),
             self.weights.threshold if settings.threshold is None else settings.threshold,
+            self.weights.worth_offering,
             Junk(self.database),
         )
 
@@ -225,7 +240,9 @@ class Application:
 
     def load_models(self) -> None:
         self.embedder.embed_query("ready")
+        self.headings.embed_query("ready")
         self.reranker.score("ready", ["ready"])
+        dictionary_of(self.settings.language)
         if self.entailer:
             self.entailer.judge([("ready", "ready")])
 
@@ -235,6 +252,7 @@ class Application:
             self.indexer.catch_up()
         except IndexUnavailable as error:
             log.warning("%s The changes are stored, and reach the index when it is back.", error)
+        self.headings.fill()
 
     def language_warnings(self, source: str) -> list[str]:
         texts = self.library.sample(source, LANGUAGE_SAMPLE)

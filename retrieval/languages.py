@@ -6,15 +6,18 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class ModelPair:
+class Models:
     embedder: str
     reranker: str
+    headings: str = ""
 
 
-ENGLISH = ModelPair(
-    "ibm-granite/granite-embedding-30m-english", "cross-encoder/ms-marco-MiniLM-L6-v2"
+ENGLISH = Models(
+    "ibm-granite/granite-embedding-30m-english",
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "sentence-transformers/all-mpnet-base-v2",
 )
-MULTILINGUAL = ModelPair(
+MULTILINGUAL = Models(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
 )
@@ -22,6 +25,7 @@ MULTILINGUAL = ModelPair(
 REVISIONS = {
     ENGLISH.embedder: "9b5b096411652ec1189c68fcfb90d0a82c5b45af",
     ENGLISH.reranker: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    ENGLISH.headings: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
     MULTILINGUAL.embedder: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     MULTILINGUAL.reranker: "1427fd652930e4ba29e8149678df786c240d8825",
     "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from platformdirs import user_cache_path
 from pydantic import AfterValidator, BaseModel, Field
 
-from retrieval.languages import ENGLISH, MULTILINGUAL, ModelPair, language_code
+from retrieval.languages import ENGLISH, MULTILINGUAL, Models, language_code
 
 UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 """A path in which `~` works."""
@@ -14,13 +14,14 @@ class RetrievalSettings(BaseModel):
     language: Annotated[str, AfterValidator(language_code)] = "en"
     embedding_model: str | None = None
     reranker_model: str | None = None
+    heading_model: str | None = None
     runtime: Literal["auto", "onnx", "torch"] = "auto"
     device: str = "cpu"
     threads: int | None = Field(default=None, ge=1)
     cache: UserPath = Field(default_factory=lambda: user_cache_path("deskhand"))
 
     @property
-    def default_models(self) -> ModelPair:
+    def default_models(self) -> Models:
         return ENGLISH if self.language == "en" else MULTILINGUAL
 
     @property
@@ -30,6 +31,12 @@ class RetrievalSettings(BaseModel):
     @property
     def reranker(self) -> str:
         return _expanded(self.reranker_model or self.default_models.reranker)
+
+    @property
+    def heading_embedder(self) -> str:
+        """Empty for none."""
+        chosen = self.heading_model or self.default_models.headings
+        return "" if chosen == "off" else _expanded(chosen)
 
     @property
     def on_gpu(self) -> bool:

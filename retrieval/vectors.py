@@ -7,18 +7,19 @@ from sqlmodel import Session, col, delete, select
 
 from retrieval.condensing import without_urls
 from retrieval.models.protocols import Embedder, Vector
-from retrieval.tables import PassageRow, VectorRow
+from retrieval.tables import PassageRow, VectorRow, WordingRow
 from storage.database import Database, in_chunks
 
 
 class Vectors:
-    def __init__(self, database: Database, embedder: Embedder) -> None:
+    def __init__(self, database: Database, embedder: Embedder, name: str = "") -> None:
         self._database = database
         self._embedder = embedder
+        self._name = name
 
     @property
     def model(self) -> str:
-        return self._embedder.name
+        return self._name or self._embedder.name
 
     def stored(self, hashes: Iterable[str]) -> dict[str, Vector]:
         found: dict[str, Vector] = {}
@@ -38,8 +39,10 @@ class Vectors:
         missing = [key for key in texts if key not in vectors]
         if missing:
             # Outside any transaction: this is the slow part.
-            embedded = self._embedder.embed_passages([without_urls(texts[key]) for key in missing])
-            vectors.update(zip(missing, embedded, strict=True))
+            distinct = list(dict.fromkeys(texts[key] for key in missing))
+            made = self._embedder.embed_passages([without_urls(text) for text in distinct])
+            by_text = dict(zip(distinct, made, strict=True))
+            vectors |= {key: by_text[texts[key]] for key in missing}
             with self._database.writing(lock="library") as session:
                 for key in missing:
                     blob = vectors[key].astype("<f4").tobytes()
@@ -50,5 +53,6 @@ class Vectors:
 
 def drop_unused_vectors(session: Session, hashes: Iterable[str]) -> None:
     used = select(PassageRow.id).where(PassageRow.match_hash == VectorRow.match_hash).exists()
+    taught = select(WordingRow.id).where(WordingRow.match_hash == VectorRow.match_hash).exists()
     for some in in_chunks(list(hashes)):
-        session.exec(delete(VectorRow).where(col(VectorRow.match_hash).in_(some), ~used))
+        session.exec(delete(VectorRow).where(col(VectorRow.match_hash).in_(some), ~used, ~taught))

@@ -109,6 +109,7 @@ def make_app(_loaded_sample, tmp_path):
     def make(**settings):
         app = Application(Settings(**{"home": tmp_path / "home"} | settings))
         app.embedder, app.reranker = _loaded_sample.embedder, _loaded_sample.reranker
+        app.heading_embedder = _loaded_sample.heading_embedder
         apps.append(app)
         return app
 

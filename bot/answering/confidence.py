@@ -1,8 +1,11 @@
 """Do we know? The chance that the best document is the one that answers."""
 
 import math
+import re
 from collections.abc import Sequence
+from statistics import fmean
 
+from retrieval.search.dictionary import dictionary_of
 from retrieval.search.fusion import Candidate
 from retrieval.search.pipeline import Evidence
 from retrieval.search.weights import Signals, Weights, probability, weigh
@@ -10,15 +13,27 @@ from retrieval.terms import Terms
 
 # Past this, a lead says no more.
 CLEAR_LEAD = 5.0
-CLOSE_BEHIND = 2.0
-CLOSE_ENOUGH = 0.4
 SHORT_QUESTION_TERMS = 12
+# From this many terms on, a question is a post, of which the models read only a part.
+POST_TERMS = 30
+UNREAD = -10.0
+# What the documents behind the leaders usually score, for a library too small to have any.
+USUAL_BACKGROUND = 0.4
+
+_WORD = re.compile(r"[^\W\d_]+")
+_ASKS_TO_ACT = re.compile(
+    r"(?i)\b(?:(?:can|could|will|would) (?:you|u|some(?:one|body)|anyone)|please|pls)"
+    r"(?: please| just| guys)*+ (?!(?:tell|explain|show|help|point|let|advise|clarify|remind|walk"
+    r"|guide|share|suggest|recommend|how|what|where|can|do|is|i)\b)[a-z]"
+)
+_OWN_CASE = re.compile(r"(?i)\b(?:i|me|my|we|us|our)\b")
 
 
 class Confidence:
-    def __init__(self, weights: Weights, terms: Terms) -> None:
+    def __init__(self, weights: Weights, terms: Terms, language: str = "en") -> None:
         self._weights = weights
         self._terms = terms
+        self._language = language
 
     def signals(self, evidence: Evidence, best: Candidate, rivals: Sequence[Candidate]) -> Signals:
         """None of these scales with the library, and a lead over few rivals is discounted."""
@@ -32,35 +47,70 @@ class Confidence:
             found = asked.keys() & self._terms.of(text)
             return sum(asked[term] for term in found) / (sum(asked.values()) or 1)
 
-        match = best.stored.passage.match
+        def its_own(some: Sequence[Candidate]) -> list[Candidate]:
+            return [best, *(c for c in some if c.stored.document == best.stored.document)]
+
+        own, terms = its_own(evidence.candidates), len(evidence.queries[0].terms)
         is_short = len(asked) <= SHORT_QUESTION_TERMS and not follows_up
-        its_passages = [c for c in evidence.candidates if c.stored.document == best.stored.document]
+        # A long message lowers every score, and says less about which of them to believe.
+        length = min(max(terms - SHORT_QUESTION_TERMS, 0) / (POST_TERMS - SHORT_QUESTION_TERMS), 1)
+        similarity = max(signal(c, "similarity") for c in own)
+        heading = max(c.alone["heading"] for c in own)
+        reranked = _best_logit(its_own(evidence.read))
+        behind = [signal(c, "similarity") for c in evidence.ranked[3:10]]
+        rare_word = self._rarest_missing(evidence.queries[0].text, best.text)
         # Against all rivals together, so that five close ones weigh more than one.
-        crowd = sum(math.exp(min(rival.score - best.score, 20)) for rival in rivals)
-        reranked = best.reranked if best.reranked is not None else -10.0
+        odds = [math.exp(min(rival.score - best.score, 20)) for rival in rivals]
+        likeness = [float(rival.stored.vector @ best.stored.vector) for rival in rivals]
+        brief = evidence.queries[0].brief
         return {
-            "similarity": signal(best, "similarity"),
+            "similarity": similarity,
+            "heading": heading,
             "rival_similarity": max((signal(c, "similarity") for c in rivals[:3]), default=0),
+            "background": fmean(behind + [USUAL_BACKGROUND] * (7 - len(behind))),
             "reranker": reranked,
             "reranker_doubt": min(reranked, 0.0),
-            "terms_found": share_found(match),
-            "terms_in_headings": is_short * share_found(match.partition("\n")[0]),
+            "any_reranker": _best_logit([best, *evidence.read]),
+            "terms": math.log1p(min(terms, POST_TERMS)),
+            "terms_found": share_found(best.text),
+            "terms_in_headings": is_short * share_found(best.text.partition("\n")[0]),
+            "rare_word_missing": (1 - length) * rare_word,
             "length": signal(best, "length"),
-            "lead": -math.log(crowd + math.exp(-CLEAR_LEAD)),
+            "lead": -math.log(sum(odds) + math.exp(-CLEAR_LEAD)),
+            # Rivals that say much the same are siblings, and no reason for doubt.
+            "agreement": sum(o * like for o, like in zip(odds, likeness, strict=True))
+            / (1 + sum(odds)),
             "few_rivals": 1 / len(evidence.ranked),
+            "request": float(
+                length < 1 and bool(_ASKS_TO_ACT.search(brief) and _OWN_CASE.search(brief))
+            ),
+            "post": length,
+            "post_similarity": length * similarity,
+            "post_heading": length * heading,
+            "post_reranker": length * reranked,
             # The conversation always fits its own topic, so a follow-up's own words must fit too.
             "follows_up": float(follows_up),
-            "own_similarity": follows_up * max(c.alone["similarity"] for c in its_passages),
+            "own_similarity": follows_up * max(c.alone["similarity"] for c in own),
+            "follow_up_heading": follows_up * heading,
+            "follow_up_reranker": follows_up * reranked,
             "new_terms": follows_up * evidence.topic.get("new_terms", 0),
         }
 
     def of(self, signals: Signals) -> float:
         return probability(weigh(self._weights.confidence, signals))
 
-    def is_close(self, evidence: Evidence, candidate: Candidate, best: Candidate) -> bool:
-        """Worth a link: near the best, and plausible if nothing else had come close."""
-        if candidate.reranked is None or candidate.score < best.score - CLOSE_BEHIND:
-            return False
-        others = [other for other in evidence.ranked if other is not candidate]
-        signals = self.signals(evidence, candidate, others)
-        return self.of({**signals, "lead": CLEAR_LEAD}) >= CLOSE_ENOUGH
+    def if_it_led(self, signals: Signals) -> float:
+        """How plausible a document is in itself, had nothing else come close."""
+        return self.of({**signals, "lead": CLEAR_LEAD, "agreement": 0})
+
+    def _rarest_missing(self, question: str, passage: str) -> float:
+        """A near miss has the subject, and lacks the one word that the question turns on."""
+        if (dictionary := dictionary_of(self._language)) is None:
+            return 0
+        present, words = set(self._terms.of(passage)), set(_WORD.findall(question.lower()))
+        missing = (word for word in words if not present.issuperset(self._terms.of(word)))
+        return max(map(dictionary.rarity, missing), default=0)
+
+
+def _best_logit(candidates: Sequence[Candidate]) -> float:
+    return max((c.reranked for c in candidates if c.reranked is not None), default=UNREAD)

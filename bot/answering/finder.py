@@ -10,10 +10,14 @@ from bot.answering.precedence import Standing, standing_of
 from bot.answering.trace import rounded, trace_of
 from retrieval.documents import Scope
 from retrieval.search.fusion import Candidate
+from retrieval.search.opposites import direction_of
 from retrieval.search.passages import StoredDocument
 from retrieval.search.pipeline import Evidence, Search, Stopwatch
 
 MOST_CLOSE = 3
+# How far behind the best a document may be: beside a sure answer, and beside a hedged one.
+LINKED_WITHIN, OFFERED_WITHIN = 2.5, 4.5
+AT_MOST_IF_OPPOSED = 0.3
 
 VerifiedOn = Callable[[Sequence[StoredDocument]], Mapping[int, datetime]]
 """By `row_id`, when each document was verified, if that still holds for its present version."""
@@ -46,6 +50,7 @@ class Finder:
     confidence: Confidence
     verified_on: VerifiedOn
     threshold: float
+    worth_offering: float
     is_junk: Callable[[Candidate], bool]
 
     def find(
@@ -61,13 +66,36 @@ class Finder:
         best = standing.ranked[0]
         signals = self.confidence.signals(evidence, best, standing.rivals)
         confidence = self.confidence.of(signals)
-        sure = confidence >= self.threshold
-        quoted = standing.ranked[: 2 if standing.dissenter else 1] if sure else []
-        close = [
-            candidate
-            for candidate in standing.ranked[:MOST_CLOSE]
-            if candidate in quoted or self.confidence.is_close(evidence, candidate, best)
-        ]
+        if _says_the_opposite(evidence, best):
+            confidence = min(confidence, AT_MOST_IF_OPPOSED)
         trace = trace_of(evidence, standing.ranked)
         trace |= {"confidence": rounded(signals), "threshold": self.threshold}
+        sure = confidence >= self.threshold
+        if sure or self.confidence.if_it_led(signals) >= self.worth_offering:
+            close = [best, *self._runners_up(evidence, standing, sure)]
+        else:
+            close = []
         return Found(scope, evidence, standing, confidence, sure, close, trace)
+
+    def _runners_up(self, evidence: Evidence, standing: Standing, sure: bool) -> list[Candidate]:
+        best, *others = standing.ranked[:MOST_CLOSE]
+
+        def is_close(other: Candidate) -> bool:
+            behind = best.score - other.score
+            if not sure:
+                return behind <= OFFERED_WITHIN
+            if other is standing.dissenter:
+                return True
+            rivals = [c for c in evidence.ranked if c is not other]
+            return behind <= LINKED_WITHIN and self.threshold <= self.confidence.if_it_led(
+                self.confidence.signals(evidence, other, rivals)
+            )
+
+        return [other for other in others if is_close(other)]
+
+
+def _says_the_opposite(evidence: Evidence, best: Candidate) -> bool:
+    """The document tells how to turn on what is to be turned off, and nothing of the reverse."""
+    direction = direction_of(evidence.queries[0].brief)
+    own = (c.text for c in evidence.candidates if c.stored.document == best.stored.document)
+    return direction is not None and direction.is_opposed_by("\n".join(own))

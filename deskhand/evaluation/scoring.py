@@ -48,6 +48,10 @@ class Trial:
         return self.answered and self.answer.citations[0].id in self.relevant
 
     @property
+    def offered(self) -> bool:
+        return any(citation.id in self.relevant for citation in self.answer.citations)
+
+    @property
     def holds_answer(self) -> bool:
         return self.right and holds(self.answer.text, self.question.answer)
 
@@ -89,6 +93,8 @@ def figures_of(trials: Sequence[Trial]) -> Figures:
         "precision": _mean([trial.right for trial in trials if trial.answered]),
         "coverage": _mean([trial.right for trial in answerable]),
         "false_answers": _mean([trial.answered for trial in trials if not trial.relevant]),
+        "offered": _mean([trial.offered for trial in answerable]),
+        "false_offers": _mean([bool(t.answer.citations) for t in trials if not t.relevant]),
         "holds_answer": _mean([t.holds_answer for t in answerable if t.question.answer]),
         "p50_ms": round(statistics.median(times)),
         "p95_ms": round(times[int(0.95 * (len(times) - 1))]),

@@ -1,12 +1,13 @@
 """Converts a model to int8 ONNX, once. Runs as a child process, so torch's memory leaves with it.
 
-python -m retrieval.models.export embedder|reranker|entailer MODEL FOLDER
+python -m retrieval.models.export embedder|headings|reranker|entailer MODEL FOLDER
 """
 
 import json
 import sys
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,8 +49,8 @@ class _WholeModel(torch.nn.Module):  # type: ignore[misc]
         return self.model(dict(zip(self.inputs, tensors, strict=True)))[self.output]
 
 
-def export_embedder(location: str, folder: Path) -> None:
-    model = load_embedder(location, "cpu")
+def export_embedder(location: str, folder: Path, role: str = "embedder") -> None:
+    model = load_embedder(location, "cpu", role)
     expected = [
         model.encode_query(_QUERY, normalize_embeddings=True),
         *model.encode_document(_PASSAGES, normalize_embeddings=True),
@@ -165,7 +166,12 @@ def _export(model: Any, output: str, folder: Path, int8: bool = True, **more_fac
     (folder / "facts.json").write_text(json.dumps(facts | more_facts))
 
 
-_EXPORTERS = {"embedder": export_embedder, "reranker": export_reranker, "entailer": export_entailer}
+_EXPORTERS: dict[str, Callable[[str, Path], None]] = {
+    "embedder": export_embedder,
+    "headings": partial(export_embedder, role="headings"),
+    "reranker": export_reranker,
+    "entailer": export_entailer,
+}
 
 if __name__ == "__main__":
     role, model_location, destination = sys.argv[1:]

@@ -46,14 +46,18 @@ class _Once(Generic[T]):
 
 
 class LazyEmbedder:
-    def __init__(self, settings: RetrievalSettings, priority: Priority) -> None:
+    def __init__(
+        self, settings: RetrievalSettings, priority: Priority, role: str = "embedder"
+    ) -> None:
+        self._role = role
+        self._location = settings.embedder if role == "embedder" else settings.heading_embedder
         self._settings = settings
         self._priority = priority
         self._model = _Once(self._load)
 
     @cached_property
     def name(self) -> str:
-        return _identity(self._settings.embedder)
+        return _identity(self._location)
 
     def count_tokens(self, text: str) -> int:
         return self._model().count_tokens(text)
@@ -75,11 +79,11 @@ class LazyEmbedder:
 
     def _load(self) -> "OnnxEmbedder | TorchEmbedder":
         settings = self._settings
-        if folder := _converted("embedder", settings.embedder, settings):
+        if folder := _converted(self._role, self._location, settings):
             from retrieval.models.onnx_models import OnnxEmbedder
 
             return OnnxEmbedder(folder, _threads(settings))
-        return TorchEmbedder(settings.embedder, settings.device)
+        return TorchEmbedder(self._location, settings.device, self._role)
 
 
 class LazyReranker:

@@ -19,8 +19,8 @@ class ModelUnavailable(DeskhandError):
 
 
 class TorchEmbedder:
-    def __init__(self, location: str, device: str | None = None) -> None:
-        self._model = load_embedder(location, device)
+    def __init__(self, location: str, device: str | None = None, role: str = "embedder") -> None:
+        self._model = load_embedder(location, device, role)
         self._busy = threading.Lock()  # each call reconfigures the shared tokenizer
 
     def count_tokens(self, text: str) -> int:
@@ -57,10 +57,11 @@ class TorchReranker(TorchCrossEncoder):
         return [float(logit) for logit in self.logits(pairs)] if pairs else []
 
 
-def load_embedder(location: str, device: str | None) -> Any:
+def load_embedder(location: str, device: str | None, role: str = "embedder") -> Any:
     from sentence_transformers import SentenceTransformer
 
-    model = _load(SentenceTransformer, location, device, "DESKHAND_EMBEDDING_MODEL")
+    setting = "DESKHAND_EMBEDDING_MODEL" if role == "embedder" else "DESKHAND_HEADING_MODEL"
+    model = _load(SentenceTransformer, location, device, setting)
     # Some models stop reading at 128 tokens by default, which would hide a passage's end.
     positions = getattr(model.config, "max_position_embeddings", 0)
     if positions > FEWEST_TOKENS_READ > model.max_seq_length:

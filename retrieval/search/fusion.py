@@ -1,8 +1,8 @@
 """Puts keyword and vector evidence on one scale."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from retrieval.indexes.protocol import Hit
 from retrieval.search.passages import StoredPassage
@@ -23,6 +23,14 @@ class Candidate:
     reranked: float | None = None
     """The reranker's logit, if it read this passage."""
     score: float = 0.0
+    wording: str = field(default="", repr=False)
+    """A taught wording of this passage that resembles the question. It is never shown."""
+
+    @property
+    def text(self) -> str:
+        """What the question is held against."""
+        match = self.stored.passage.match
+        return f"{self.wording} {match}" if self.wording else match
 
 
 class RelativeScores:
@@ -43,6 +51,7 @@ def signals_for(
     query: SearchQuery,
     passages: Sequence[StoredPassage],
     similarities: Sequence[float],
+    headings: Mapping[int, float],
     passage_bm25: RelativeScores,
     document_bm25: RelativeScores,
     terms: Terms,
@@ -51,6 +60,7 @@ def signals_for(
     return [
         {
             "similarity": similarity,
+            "heading": headings.get(passage.row_id, similarity),
             "passage_bm25": passage_bm25[passage.row_id],
             "document_bm25": document_bm25[passage.document.row_id],
             "title": _share_asked_for(titles[passage.document.title], query.terms),
@@ -58,6 +68,8 @@ def signals_for(
             "length": math.log(passage.document.passages),
             # And it says what it is about near its start.
             "depth": math.log1p(passage.position),
+            # A passage of a few words matches as well as its heading does, and tells nothing.
+            "size": math.log(20 + len(passage.passage.match.partition("\n")[2])),
         }
         for passage, similarity in zip(passages, similarities, strict=True)
     ]

@@ -46,10 +46,10 @@ class StoredPassage:
 class PassageStore:
     def __init__(self, database: Database, embedder: Embedder) -> None:
         self._database = database
-        self._vectors = Vectors(database, embedder)
+        self.vectors = Vectors(database, embedder)
 
     def kinds_in(self, scope: Scope) -> list[Kind]:
-        any_one = select(DocumentRow.id).join(PassageRow).where(*_visible(scope)).limit(1)
+        any_one = select(DocumentRow.id).join(PassageRow).where(*visible_in(scope)).limit(1)
         with self._database.reading() as session:
             return [k for k in Kind if session.exec(any_one.where(DocumentRow.kind == k)).first()]
 
@@ -82,10 +82,10 @@ class PassageStore:
     def _with_vectors(
         self, rows: Sequence[Any], documents: dict[int, StoredDocument]
     ) -> list[StoredPassage]:
-        vectors = self._vectors.stored({row.match_hash for row in rows})
+        vectors = self.vectors.stored({row.match_hash for row in rows})
         if missing := [row for row in rows if row.match_hash not in vectors]:
             texts = {row.match_hash: row.match for row in missing[:EMBEDDED_ON_THE_SPOT]}
-            vectors |= self._vectors.ensure(texts)[0]
+            vectors |= self.vectors.ensure(texts)[0]
         return [
             StoredPassage(
                 row.id,
@@ -115,10 +115,10 @@ def _documents(ids: Collection[int], scope: Scope) -> Any:
         col(DocumentRow.external_id).label("id"),
         *(getattr(DocumentRow, name) for name in same_named),
         passages.scalar_subquery().label("passages"),
-    ).where(col(DocumentRow.id).in_(ids), *_visible(scope))
+    ).where(col(DocumentRow.id).in_(ids), *visible_in(scope))
 
 
-def _visible(scope: Scope) -> list[ColumnElement[bool]]:
+def visible_in(scope: Scope) -> list[ColumnElement[bool]]:
     conditions = [~col(DocumentRow.suspended)]
     if scope.audience is not Audience.STAFF:
         conditions.append(col(DocumentRow.audience) == Audience.PUBLIC)

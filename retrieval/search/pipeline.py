@@ -1,7 +1,8 @@
 """Hybrid search, top to bottom: build queries, look up, load, fuse, rerank."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
@@ -21,16 +22,21 @@ from retrieval.search.fusion import (
     fused_score,
     signals_for,
 )
+from retrieval.search.headings import Headings
 from retrieval.search.passages import PassageStore, StoredPassage
 from retrieval.search.queries import SearchQuery, query_alone, query_in_context
 from retrieval.search.similarity import Similarity
+from retrieval.search.spelling import Spelling
+from retrieval.search.taught import Resemblance, TaughtWordings, with_wording
 from retrieval.search.weights import Signals, Weights, probability, weigh
 from retrieval.terms import Terms
 
 HITS_PER_LIST = 40
 MOST_RERANKED = 6
 # A document this far behind the leader's fused score is too far for the reranker to lift.
-WITHIN_REACH = 3.0
+WITHIN_REACH = 4.5
+# A document's second passage may be the one that answers, if it is this near.
+SECOND_PASSAGES, SECOND_WITHIN = 2, 2.5
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,9 @@ class Evidence:
     vectors: Sequence[Vector] = ()
     hits: Sequence[Sequence[Hits]] = ()
     """For each query, the index's lists for each kind of document."""
+    gist: Vector | None = None
+    """The question alone, as the heading model reads it."""
+    taught: Mapping[int, Resemblance] = field(default_factory=dict, repr=False)
     candidates: Sequence[Candidate] = ()
     """Every passage that was considered."""
     topic: Signals = field(default_factory=dict)
@@ -47,6 +56,8 @@ class Evidence:
     """The chance that the question depends on its conversation."""
     ranked: Sequence[Candidate] = ()
     """The best passage of each document, best first."""
+    read: Sequence[Candidate] = ()
+    """The passages that the reranker read."""
 
     @property
     def query(self) -> SearchQuery:
@@ -79,6 +90,9 @@ class Search:
     terms: Terms
     weights: Weights
     priority: Priority
+    headings: Headings
+    spelling: Spelling
+    wordings: TaughtWordings
 
     def __post_init__(self) -> None:
         self._similarity = Similarity(self.embedder)
@@ -86,13 +100,29 @@ class Search:
     def find(
         self, question: str, earlier: Sequence[str], scope: Scope, watch: Stopwatch
     ) -> Evidence:
-        queries = [query_alone(question, self.terms)]
+        with self.priority.urgent():
+            evidence = self.gather(question, earlier, scope, watch)
+            if not evidence.candidates:
+                return evidence
+            evidence = self._fuse(evidence)
+            watch.lap("fuse")
+            evidence = self._rerank(evidence)
+            watch.lap("rerank")
+            return evidence
+
+    def gather(
+        self, question: str, earlier: Sequence[str], scope: Scope, watch: Stopwatch
+    ) -> Evidence:
+        """The candidates and their signals, before any weight is applied."""
+        queries = [query_alone(self.spelling.correct(question, scope), self.terms)]
         if earlier and not announces_new_topic(question):
             queries.append(query_in_context(queries[0], earlier, self.terms))
         kinds = self.store.kinds_in(scope)
         if not kinds:
             return Evidence(queries)
-        with self.priority.urgent():
+        # The larger model takes as long as all else up to the loading, so it runs beside that.
+        with ThreadPoolExecutor(1) as beside:
+            gist = beside.submit(self.headings.embed_query, queries[0].gist)
             vectors = [self.embedder.embed_query(query.text) for query in queries]
             watch.lap("embed")
             hits = [
@@ -101,14 +131,15 @@ class Search:
             watch.lap("index")
             passages = self.store.passages(_passage_ids(hits), scope)
             watch.lap("load")
-            evidence = Evidence(queries, vectors, hits)
-            if not passages:
-                return _nothing_found(evidence)
-            evidence = self._fuse(evidence, passages)
-            watch.lap("fuse")
-            evidence = self._rerank(evidence)
-            watch.lap("rerank")
-            return evidence
+        evidence = Evidence(queries, vectors, hits, gist.result())
+        if not passages:
+            return _nothing_found(evidence)
+        evidence = replace(evidence, taught=self._taught(evidence, scope))
+        if unlisted := evidence.taught.keys() - {passage.row_id for passage in passages}:
+            passages = self.store.passages(list(unlisted), scope) + passages
+        evidence = replace(evidence, candidates=self._candidates(evidence, passages))
+        watch.lap("headings")
+        return evidence
 
     def read_through(self, evidence: Evidence, best: Candidate, scope: Scope) -> list[Candidate]:
         """Every passage of a found document with its signals, in reading order."""
@@ -119,7 +150,7 @@ class Search:
 
     def judge(self, query: SearchQuery, candidates: Sequence[Candidate]) -> list[float]:
         """The reranker's logit for each passage."""
-        texts = [without_urls(candidate.stored.passage.match) for candidate in candidates]
+        texts = [without_urls(candidate.text) for candidate in candidates]
         return self.reranker.score(query.brief, texts)
 
     def _look_up(
@@ -131,13 +162,22 @@ class Search:
             [Query(query.terms, vector, model, kind, scope, HITS_PER_LIST) for kind in kinds]
         )
 
+    def _taught(self, evidence: Evidence, scope: Scope) -> dict[int, Resemblance]:
+        if evidence.gist is None:
+            model = self.store.vectors, self._similarity
+            return self.wordings.like(evidence.vectors[0], *model, scope)
+        model = self.headings.vectors, self.headings.similarity
+        return self.wordings.like(evidence.gist, *model, scope)
+
     def _candidates(self, evidence: Evidence, passages: Sequence[StoredPassage]) -> list[Candidate]:
         matrix = np.stack([passage.vector for passage in passages])
+        headings = self.headings.compare(evidence.gist, passages)
         by_query = [
             signals_for(
                 query,
                 passages,
                 self._similarity.between(vector, matrix),
+                headings,
                 RelativeScores((each.passages for each in hits), HITS_PER_LIST),
                 RelativeScores((each.documents for each in hits), HITS_PER_LIST),
                 self.terms,
@@ -146,10 +186,11 @@ class Search:
                 evidence.queries, evidence.vectors, evidence.hits, strict=True
             )
         ]
-        return [Candidate(*row) for row in zip(passages, *by_query, strict=True)]
+        candidates = (Candidate(*row) for row in zip(passages, *by_query, strict=True))
+        return [with_wording(c, evidence.taught.get(c.stored.row_id)) for c in candidates]
 
-    def _fuse(self, evidence: Evidence, passages: Sequence[StoredPassage]) -> Evidence:
-        candidates = self._candidates(evidence, passages)
+    def _fuse(self, evidence: Evidence) -> Evidence:
+        candidates = evidence.candidates
         if len(evidence.queries) > 1:
             alone, in_context = evidence.vectors
             [closeness] = self._similarity.between(alone, in_context[np.newaxis])
@@ -169,7 +210,7 @@ class Search:
 
     def _rerank(self, evidence: Evidence) -> Evidence:
         """Blend the reranker in. Letting it overwrite the order ranks worse than leaving it out."""
-        chosen = _worth_reranking(evidence.ranked)
+        chosen = _worth_reranking(evidence)
         logits = dict(
             zip((c.stored for c in chosen), self.judge(evidence.query, chosen), strict=True)
         )
@@ -177,15 +218,16 @@ class Search:
         factor = weigh(self.weights.reranker, {"alone": not follows_up, "in_context": follows_up})
         # Those that it did not read are taken to be no better than the worst that it did.
         unread = min(logits.values())
-        ranked = best_per_document(
+        rescored = [
             replace(
                 candidate,
                 reranked=logits.get(candidate.stored),
                 score=candidate.fused + factor * logits.get(candidate.stored, unread),
             )
-            for candidate in evidence.ranked
-        )
-        return replace(evidence, ranked=ranked)
+            for candidate in [*evidence.ranked, *chosen]
+        ]
+        read = rescored[len(evidence.ranked) :]
+        return replace(evidence, ranked=best_per_document(rescored), read=read)
 
 
 def _passage_ids(hits: Sequence[Sequence[Hits]]) -> list[int]:
@@ -203,9 +245,14 @@ def _nothing_found(evidence: Evidence) -> Evidence:
     return evidence
 
 
-def _worth_reranking(ranked: Sequence[Candidate]) -> list[Candidate]:
+def _worth_reranking(evidence: Evidence) -> list[Candidate]:
+    ranked = evidence.ranked
     reach = ranked[0].fused - WITHIN_REACH
     # Two always: they take no longer than one, and confidence compares them.
     chosen = [c for rank, c in enumerate(ranked[:MOST_RERANKED]) if rank < 2 or c.fused >= reach]
+    taken = {c.stored for c in chosen}
+    near = [c for c in evidence.candidates if c.fused >= ranked[0].fused - SECOND_WITHIN]
+    near = sorted((c for c in near if c.stored not in taken), key=lambda c: -c.fused)
+    chosen += near[:SECOND_PASSAGES]
     article = next((c for c in ranked if c.stored.document.kind is Kind.ARTICLE), None)
     return chosen if article is None or article in chosen else [*chosen, article]

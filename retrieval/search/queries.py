@@ -11,6 +11,7 @@ from retrieval.terms import Terms
 # In characters. Reading more than this did not rank better, and it bounds an answer's time.
 MODEL_READS = 600
 RERANKER_READS = 300
+HEADING_MODEL_READS = 200
 KEYWORDS_READ = 1500
 EARLIER_TURN_READ = 400
 
@@ -26,6 +27,11 @@ class SearchQuery:
     brief: str
     """What the reranker reads."""
     terms: Mapping[str, float]
+
+    @property
+    def gist(self) -> str:
+        """What the heading model reads."""
+        return condense(self.brief, HEADING_MODEL_READS)
 
 
 def query_alone(question: str, terms: Terms) -> SearchQuery:

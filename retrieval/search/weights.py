@@ -25,6 +25,8 @@ class Weights:
     """Scores a passage of the best document for holding the answer."""
     threshold: float
     """Answer from this confidence up."""
+    worth_offering: float
+    """Suggest a document from this confidence up, taken as if it had no rival."""
 
 
 def load_weights(english: bool) -> Weights:
