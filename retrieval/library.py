@@ -125,6 +125,15 @@ class Library:
         )
         return self._database.all(statement.limit(size))
 
+    def nearest(self, passages: Sequence[PassageRow], question: str) -> PassageRow | None:
+        """The closest in meaning, or the first while none has a vector."""
+        vectors = self._vectors.stored(p.match_hash for p in passages) if passages[1:] else {}
+        if not vectors:
+            return next(iter(passages), None)
+        asked = self._embedder.embed_query(question)
+        embedded = (each for each in passages if each.match_hash in vectors)
+        return max(embedded, key=lambda each: float(vectors[each.match_hash] @ asked))
+
     def _passages_of(self, document: Document) -> list[Passage]:
         def cut(markdown: str) -> list[Passage]:
             return chunk(document.title, markdown, self._embedder.count_tokens, PASSAGE_TOKENS)

@@ -46,30 +46,36 @@ class Wordings:
         self._cached[scope] = (state, taught)
         return taught
 
-    def teach(
-        self, session: Session, text: str, passage: PassageRow, actor: str, answer_id: str | None
-    ) -> WordingRow | None:
-        """None if that origin has taught it for this document already.
 
-        Read `passage` under the "library" lock, or a sync may replace it meanwhile.
-        """
-        self._database.lock(session, "library")
-        key = {"match_hash": digest(text), "document_id": passage.document_id}
-        if session.exec(select(WordingRow.id).filter_by(**key, answer_id=answer_id)).first():
-            return None
-        section = _section(passages_of(session, passage.document_id), passage.headings)
-        row = WordingRow(
-            **key,
-            text=text,
-            headings=passage.headings,
-            part=[each.id for each in section].index(passage.id),
-            passage_id=passage.id,
-            answer_id=answer_id,
-            actor=actor,
-        )
-        session.add(row)
-        session.flush()
-        return row
+def add_wording(
+    session: Session, text: str, passage: PassageRow, actor: str, answer_id: str | None
+) -> WordingRow | None:
+    """None if that origin has taught it already. Call it under the library's lock.
+
+    It replaces the same wording for another passage of the document.
+    """
+    same = (
+        (col(WordingRow.match_hash) == digest(text))
+        & (col(WordingRow.document_id) == passage.document_id)
+        & (col(WordingRow.answer_id) == answer_id)
+    )
+    if session.exec(select(WordingRow.id).where(same, WordingRow.passage_id == passage.id)).first():
+        return None
+    session.exec(delete(WordingRow).where(same))
+    section = _section(passages_of(session, passage.document_id), passage.headings)
+    row = WordingRow(
+        text=text,
+        match_hash=digest(text),
+        document_id=passage.document_id,
+        headings=passage.headings,
+        part=[each.id for each in section].index(passage.id),
+        passage_id=passage.id,
+        answer_id=answer_id,
+        actor=actor,
+    )
+    session.add(row)
+    session.flush()
+    return row
 
 
 def drop_wordings(session: Session, which: ColumnElement[bool]) -> int:

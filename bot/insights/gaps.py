@@ -13,6 +13,7 @@ from bot.insights.figures import confirmed_helpful, voted_down
 from bot.insights.origins import asked_by_a_customer, is_a_question
 from bot.staff.tables import ActionRow, ClosedGapRow
 from bot.store.tables import ERASED, EXPIRED, AnswerRow, ConversationRow
+from retrieval.tables import WordingRow
 from storage.database import Database
 
 # Bounds what one look at the gaps costs: this many embeddings, and their square in comparisons.
@@ -40,6 +41,7 @@ class Gap:
 def unanswered_since(database: Database, since: datetime) -> list[Unanswered]:
     """Newest first. What staff asked to try the bot is here only if they voted it down."""
     unsure = col(AnswerRow.outcome).in_([Outcome.DECLINED.value, Outcome.SUGGESTED.value])
+    taught = exists().where(col(WordingRow.answer_id) == AnswerRow.id)
     statement = (
         select(AnswerRow, voted_down(), ConversationRow.link)
         .outerjoin(ConversationRow, col(ConversationRow.id) == AnswerRow.conversation_id)
@@ -47,7 +49,7 @@ def unanswered_since(database: Database, since: datetime) -> list[Unanswered]:
             AnswerRow.created_at >= since,
             is_a_question(),
             col(AnswerRow.question).not_in([ERASED, EXPIRED]),
-            or_(and_(asked_by_a_customer(), unsure, ~confirmed_helpful()), voted_down()),
+            or_(and_(asked_by_a_customer(), unsure, ~confirmed_helpful(), ~taught), voted_down()),
             ~_dealt_with(),
         )
         .order_by(col(AnswerRow.created_at).desc())

@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
+from sqlmodel import Session, col
+
 from bot.chat import Message, Person, Post
 from bot.store.json_columns import from_column, to_column
 from bot.store.tables import DeliveryRow, DeliveryState, MessageRow
+from retrieval.tables import WordingRow
+from retrieval.wordings import drop_wordings
 
 # Taken first. Two erasures at once would each redraw a card with the words of the other.
 ERASING = "erasing"
@@ -25,3 +29,8 @@ def blank_post(row: DeliveryRow, instead: str) -> None:
     row.part = to_column(Post(instead))
     if row.due_at:
         row.state, row.due_at = DeliveryState.CANCELLED.value, None
+
+
+def unteach(session: Session, answer_id: str) -> None:
+    """Hold the lock of the lessons, or an agent may be teaching the question at this moment."""
+    drop_wordings(session, col(WordingRow.answer_id) == answer_id)

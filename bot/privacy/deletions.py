@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, select
 
 from bot.chat import Deletion, Message, Post
-from bot.privacy.blanks import ERASING
+from bot.privacy.blanks import ERASING, unteach
 from bot.staff.drafts import redraw_draft
 from bot.staff.handover.cards import redraw_cards
 from bot.staff.recalls import recalls_about, redraw_recalls
 from bot.staff.tables import DraftRow, HandoverRow, WebhookRow
+from bot.staff.teaching import lessons
 from bot.store.conversations import (
     channel_lock,
     deletion_mark,
@@ -30,9 +31,12 @@ def forget_deleted(database: Database, deletion: Deletion) -> None:
             # The message itself may still be on its way, or be delivered again.
             mark = deletion_mark(deletion.platform, deletion.channel, message_id)
             database.insert_new(session, mark)
-        for row in _stored(session, deletion):
+        rows, started = _stored(session, deletion), _started_by(session, deletion)
+        if rows or started:
+            database.lock(session, lessons.LOCK)
+        for row in rows:
             _forget(session, row)
-        for conversation in _started_by(session, deletion):
+        for conversation in started:
             _forget_unstored_opener(session, conversation)
 
 
@@ -107,6 +111,7 @@ def _remove_words(
 
 def _change_question(session: Session, answer: AnswerRow, question: str) -> None:
     answer.question = question.strip() or ERASED
+    unteach(session, answer.id)
     redraw_recalls(session, recalls_about(session, answer.id))
     if draft := session.get(DraftRow, answer.id):
         draft.place = draft.place | {"title": ""}

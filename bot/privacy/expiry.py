@@ -11,6 +11,8 @@ from bot.insights.origins import SAMPLE
 from bot.privacy.blanks import blank_message, blank_post, blank_title
 from bot.staff.tables import DraftRow, HandoverRow, WebhookRow
 from bot.store.tables import EXPIRED, AnswerRow, ConversationRow, DeliveryRow, MessageRow
+from retrieval.tables import WordingRow
+from retrieval.wordings import drop_wordings
 from storage.database import Database, in_chunks
 from storage.values import now
 
@@ -24,6 +26,9 @@ def expire(database: Database, kept_for: timedelta) -> None:
     _each(database, AnswerRow, _answer_is_due(cutoff), _expire_answer)
     _each(database, HandoverRow, _handover_is_due(cutoff), _expire_handover)
     _each(database, DeliveryRow, _delivery_is_due(cutoff), _expire_delivery)
+    expired = select(AnswerRow.id).where(AnswerRow.question == EXPIRED)
+    with database.writing() as session:
+        drop_wordings(session, col(WordingRow.answer_id).in_(expired))
 
 
 def _each(

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, or_
 from sqlmodel import Session, col, delete, func, select
 
 from bot.chat import Message
-from bot.privacy.blanks import ERASING, blank_message, blank_title
+from bot.privacy.blanks import ERASING, blank_message, blank_title, unteach
 from bot.staff.drafts import draft_tag
 from bot.staff.handover.cards import card_tag
 from bot.staff.recalls import recalls_about, redraw_recalls
@@ -19,6 +19,7 @@ from bot.staff.tables import (
     QuoteCheckRow,
     WebhookRow,
 )
+from bot.staff.teaching import lessons
 from bot.store.conversations import channel_lock, words_of
 from bot.store.deliveries import parts_tagged
 from bot.store.json_columns import from_column
@@ -31,6 +32,7 @@ from bot.store.tables import (
     MessageRow,
     VoteRow,
 )
+from retrieval.tables import WordingRow
 from storage.database import Database
 
 
@@ -40,6 +42,7 @@ class Footprint:
     answers: int
     handovers: int
     votes: int
+    wordings: int
     approved: Sequence[str]
     """The questions of public answers that agents wrote in reply to theirs. These stay."""
 
@@ -56,13 +59,14 @@ class _Share:
 def footprint_of(database: Database, person: str) -> Footprint:
     with database.reading() as session:
         shares = [_share_in(session, each, person) for each in _conversations_of(session, person)]
-        answers = [answer.id for share in shares for answer in share.answers]
+        answers = {answer.id for share in shares for answer in share.answers}
         return Footprint(
             messages=sum(len(share.messages) for share in shares),
             answers=len(answers),
             handovers=sum(len(share.handovers) for share in shares),
             votes=session.exec(select(func.count()).where(VoteRow.person == person)).one(),
-            approved=_approved_for(session, set(answers)),
+            wordings=sum(each in answers for each in session.exec(select(WordingRow.answer_id))),
+            approved=_approved_for(session, answers),
         )
 
 
@@ -73,6 +77,7 @@ def erase_person(database: Database, person: str) -> None:
     for known in conversations:
         with database.writing(ERASING) as session:
             database.lock(session, channel_lock(known.platform, known.channel))
+            database.lock(session, lessons.LOCK)
             if conversation := session.get(ConversationRow, known.id):
                 _erase_from(session, conversation, person)
     with database.writing() as session:
@@ -174,6 +179,7 @@ def _delete_answer(session: Session, answer: AnswerRow) -> None:
     _delete_posts(session, col(DeliveryRow.tag) == draft_tag(answer.id))
     for table in (CitationRow, ClosedGapRow, DraftRow, QuoteCheckRow, VoteRow):
         session.exec(delete(table).filter_by(answer_id=answer.id))
+    unteach(session, answer.id)
     session.delete(answer)
     session.flush()
     redraw_recalls(session, recalls)

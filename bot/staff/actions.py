@@ -16,6 +16,7 @@ from bot.staff import approvals, drafts, pause, recalls, review, verdicts
 from bot.staff.audit import ActionRefused, RowId, Step
 from bot.staff.handover import handovers
 from bot.staff.tables import ActionRow
+from bot.staff.teaching import lessons
 from retrieval.library import Library
 from storage.database import Database
 from storage.values import now
@@ -57,6 +58,10 @@ ACTIONS = (
     Action("approve", approvals.approve, approvals.undo, "approval", indexes=True),
     Action("withdraw", approvals.withdraw, approvals.undo, "approval", indexes=True),
     Action("dismiss-gap", approvals.dismiss_gap, kind="gap"),
+    Action("teach", lessons.point, lessons.undo, lessons.KIND),
+    Action("accept-wording", lessons.accept, lessons.undo, lessons.KIND),
+    Action("dismiss-wording", lessons.dismiss, lessons.undo, lessons.KIND),
+    Action("unteach", lessons.remove, lessons.undo, lessons.KIND),
     Action("claim", handovers.claim, handovers.undo, "handover"),
     Action("resolve", handovers.resolve, handovers.undo, "handover"),
     Action("hand-back", handovers.hand_back, handovers.undo, "handover", handovers.HAND_BACK),

@@ -35,7 +35,7 @@ def approve(
     if details["before"] != after:
         _store(step, document_id, after)
     done = step.record(f"Approved a public answer to “{question}”", id or None, **details)
-    return _close_gap(step, closes.split(), done)
+    return close_gap(step, closes.split(), done)
 
 
 def withdraw(step: Step, id: str) -> ActionRow:
@@ -50,7 +50,7 @@ def withdraw(step: Step, id: str) -> ActionRow:
 def dismiss_gap(step: Step, id: str) -> ActionRow:
     """`id` lists the gap's answers."""
     done = step.record(f"Dismissed a gap of {counted(len(id.split()), 'question')}.")
-    return _close_gap(step, id.split(), done)
+    return close_gap(step, id.split(), done)
 
 
 def undo(step: Step, done: ActionRow) -> None:
@@ -60,7 +60,7 @@ def undo(step: Step, done: ActionRow) -> None:
     _store(step, document_id, before)
 
 
-def _close_gap(step: Step, answer_ids: list[str], done: ActionRow) -> ActionRow:
+def close_gap(step: Step, answer_ids: list[str], done: ActionRow) -> ActionRow:
     for some in in_chunks(sorted(set(answer_ids))):
         known = step.session.exec(select(AnswerRow.id).where(col(AnswerRow.id).in_(some))).all()
         step.session.add_all(ClosedGapRow(answer_id=each, action_id=done.id) for each in known)

@@ -38,6 +38,9 @@ class StaffViews:
 
     def form_for(self, action: str) -> Form | None:
         match action.split(":"):
+            case ["learn", "article", answer_id]:
+                field = FormField("article", "The link or title of the article")
+                return Form(f"teach:{answer_id}", "Point at an article", (field,))
             case ["learn", "answer", answer_id]:
                 proposal = self.proposals.from_answer(answer_id)
             case ["learn", "handover", row_id]:
@@ -99,6 +102,7 @@ def _verify_view(session: Session, settings: BotSettings, answer_id: str) -> Pos
         if article and article.kind == Kind.TICKET:
             buttons.append(Button(f"learn:ticket:{article.id}", f"[{cited.number}] Use ticket"))
     buttons.append(Button(f"learn:answer:{answer_id}", "Write a better answer"))
+    buttons.append(Button(f"learn:article:{answer_id}", "Point at an article"))
     footnote = f"Answer {answer_id} · confidence {answer.confidence:.0%}"
     return Post("\n\n".join(lines), footnote=footnote, buttons=tuple(buttons))
 

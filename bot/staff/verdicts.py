@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from bot.settings import BotSettings
 from bot.staff.audit import ActionRefused, RowId, Step
 from bot.staff.tables import ActionRow, Verdict, VerdictRow
+from bot.staff.teaching.lessons import follow_verdict
 from bot.store.tables import CitationRow
 from retrieval.documents import DocumentKey
 from retrieval.search.passages import StoredDocument
@@ -51,6 +52,7 @@ def undo(step: Step, done: ActionRow) -> None:
     if judged := step.session.get(VerdictRow, done.details["verdict"]):
         step.session.delete(judged)
         _apply(step, judged)
+        follow_verdict(step, judged)
 
 
 def its_article(table: type[CitationRow | VerdictRow]) -> ColumnElement[bool]:
@@ -93,6 +95,8 @@ def _store(step: Step, judged: VerdictRow, title: str) -> ActionRow:
     step.session.flush()
     _apply(step, judged)
     summary = _SUMMARIES[Verdict(judged.verdict)].format(title)
+    if follow_verdict(step, judged):
+        summary += " Questions like this one now lead to it."
     return step.record(summary, judged.answer_id, verdict=judged.id)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli import ask, backup, demo, erase, evaluate, knowledge, report, run
+from deskhand.cli import ask, backup, demo, erase, evaluate, knowledge, report, run, teach
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -41,6 +41,8 @@ app.command()(run.reindex)
 app.command()(ask.ask)
 app.command()(ask.why)
 app.command("eval")(evaluate.evaluate)
+app.command()(teach.teach)
+app.command()(teach.wordings)
 app.command()(run.run)
 app.command()(run.sign_in)
 app.command()(report.report)

@@ -81,6 +81,8 @@ def _preview_user(app: "Application", person: str) -> list[str]:
         "handover": found.handovers,
         "vote": found.votes,
     }
+    if found.wordings:
+        counts["taught wording"] = found.wordings
     listed = ", ".join(counted(number, noun) for noun, number in counts.items())
     say(f"{person}: {listed if any(counts.values()) else 'nothing is stored'}")
     return [

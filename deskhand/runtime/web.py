@@ -10,6 +10,7 @@ from adapters.web.console.gaps import gap_routes
 from adapters.web.console.overview import overview_routes
 from adapters.web.console.review import review_routes
 from adapters.web.console.sources import source_routes
+from adapters.web.console.wordings import wording_routes
 from adapters.web.monitoring import Metrics, Problems, health_routes
 from adapters.web.server import address_of
 from adapters.web.sign_ins import SignIns
@@ -61,9 +62,10 @@ def _pages(app: Application, workflow: Workflow) -> APIRouter:
     pages = APIRouter(dependencies=[Depends(last_action(review))])
     for router in (
         ask_routes(app.database, app.library, app.ask),
-        review_routes(review),
+        review_routes(app.database, review),
         action_routes(desk),
         gap_routes(app.database, desk, workflow.proposals, review, Clusterer(app.embedder)),
+        wording_routes(app.database, desk, lambda: app.search),
         overview_routes(app.database),
         source_routes(app.catalog, app.library, review, app.settings.sync_minutes),
     ):

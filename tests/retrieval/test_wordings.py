@@ -9,7 +9,7 @@ from retrieval.documents import Audience, Document, Scope, digest
 from retrieval.library import Library
 from retrieval.tables import PassageRow, WordingRow
 from retrieval.vectors import Vectors
-from retrieval.wordings import Wordings
+from retrieval.wordings import Wordings, add_wording
 from storage.database import Database
 
 GUIDE = Document("guide", "Guide", "## Export\n\nChoose Export.\n\n## Import\n\nChoose Import.")
@@ -39,8 +39,7 @@ def test_a_wording_follows_its_article_and_goes_with_it(database, word_embedder)
     assert leads_to() == []
     passage = database.all(select(PassageRow).filter_by(position=1))[0]
     with database.writing() as session:
-        elsewhere = Wordings(database)
-        taught = [elsewhere.teach(session, ASKED, passage, "Ann", by) for by in (None, None, "a1")]
+        taught = [add_wording(session, ASKED, passage, "Ann", by) for by in (None, None, "a1")]
     assert [row is not None for row in taught] == [True, False, True]
     assert leads_to() == ["Choose Import."]
     assert leads_to(Audience.PUBLIC, ("wiki",)) == []

@@ -5,14 +5,17 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 
 from adapters.web.pages import page
+from bot.insights.wordings import proposed_wordings
 from bot.staff.audit import LARGEST_ID
 from bot.staff.review import Review
+from storage.database import Database
 
 MOST_ARTICLES = 10
 MOST_ACTIONS = 20
+MOST_PROPOSALS = 10
 
 
-def review_routes(review: Review) -> APIRouter:
+def review_routes(database: Database, review: Review) -> APIRouter:
     router = APIRouter()
 
     @router.get("/review")
@@ -28,6 +31,7 @@ def review_routes(review: Review) -> APIRouter:
             drafts=review.drafts(),
             recalls=review.recalls(),
             down_voted=review.down_voted(),
+            proposed=proposed_wordings(database)[:MOST_PROPOSALS],
             lapsed=lapsed,
             unverified=[u for u in unverified if u.article.id not in listed][:MOST_ARTICLES],
             outdated=review.outdated(),

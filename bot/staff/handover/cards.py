@@ -84,6 +84,8 @@ def status(handover: HandoverRow, silenced: bool) -> tuple[str, tuple[Button, ..
         (True, f"learn:handover:{handover.id}", "Save as answer"),
     ]
     buttons = [Button(action, label) for shown, action, label in offered if shown]
+    if handover.answer_id:
+        buttons.append(Button(f"learn:article:{handover.answer_id}", "Point at an article"))
     if handover.answer_id and handover.reason != Reason.DECLINED:
         buttons.append(Button(f"verify:{handover.answer_id}", "Verify sources"))
     for ticket in past_tickets(handover):

@@ -1,0 +1,1 @@
+"""Customers' questions become further ways to find an article."""
