@@ -20,6 +20,7 @@ OUT_OF_REACH = (
     "the helpdesk or the files that tickets came from",
     "backups, exports, logs, and what a webhook or a language model's provider was sent",
     "questions asked through the API, the console or the command line, which name nobody",
+    "wordings taught from a file; `deskhand wordings WORDS` finds them",
     "mentions of the person by others or in approved answers, and the record of agents' actions",
 )
 

@@ -20,6 +20,7 @@ KIND = "teaching"
 # Taken before a question or a passage is read, so that no erasure or sync gets in between.
 LOCK = "library"
 
+_GONE = "That question is no longer stored, so nothing was taught."
 _CHANGED = "That article has changed or gone since then, so nothing was taught. Choose it again."
 
 
@@ -28,7 +29,7 @@ def point(step: Step, id: str, article: str = "", passage: RowId = 0) -> ActionR
     step.lock(LOCK)
     asked = [found for each in id.split() if (found := asked_in(step.session, each))]
     if not asked:
-        raise ActionRefused("That question is no longer stored, so nothing was taught.")
+        raise ActionRefused(_GONE)
     if passage:
         chosen = step.session.get(PassageRow, passage)
     else:
@@ -41,7 +42,7 @@ def accept(step: Step, id: str) -> ActionRow:
     step.lock(LOCK)
     cited = (step.session.get(CitationRow, (each, 1)) for each in id.split())
     if (first := next(filter(None, cited), None)) is None:
-        raise ActionRefused("That question is no longer stored, so nothing was taught.")
+        raise ActionRefused(_GONE)
     return _point(step, id.split(), _quoted(step.session, first))
 
 
@@ -130,15 +131,17 @@ def _point(step: Step, answer_ids: list[str], passage: PassageRow | None) -> Act
             f"“{article.title}” is for staff only, so customers would not get it. "
             "Write a public answer instead."
         )
+    if not asked:
+        raise ActionRefused(_GONE)
     taught, label = _teach(step, answer_ids, passage), label_of(article, passage.headings)
     if not taught:
         raise ActionRefused(
-            "Nothing was taught: that question was a follow-up, which means something else "
-            "outside its conversation, or it is no longer stored."
+            "Nothing was taught: that question may be a follow-up, which means little outside its "
+            "conversation. Ask it in full in the console, and point that answer at the article."
         )
     summary = f"{counted(taught, 'question')} now lead{'s' * (taught == 1)} to “{label}”."
-    if left_out := len(answer_ids) - taught:
-        summary += f" Left out {counted(left_out, 'follow-up')}."
+    if left_out := len(asked) - taught:
+        summary += f" Left out {counted(left_out, 'question')} that cannot stand alone."
     answers = sorted({*answer_ids, *(answer.id for answer in asked)})
     done = step.record(summary, answer_ids[0], answers=answers, pointed_at=article.id)
     return close_gap(step, answers, done)

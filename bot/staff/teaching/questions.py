@@ -13,6 +13,7 @@ from bot.store.tables import ERASED, EXPIRED, AnswerRow, ConversationRow
 from retrieval.condensing import condense, without_urls
 from retrieval.redaction import Redactor
 from retrieval.redaction.spans import PLACEHOLDERS
+from retrieval.search.follow_ups import refers_back
 from retrieval.search.queries import MODEL_READS
 from retrieval.terms import Terms
 from storage.values import storable
@@ -20,6 +21,8 @@ from storage.values import storable
 # Stricter than search, since a follow-up that is taught misleads every later conversation.
 SURELY_A_NEW_TOPIC = 0.25
 OWN_WORDS = 0.75
+# In a message of fewer terms, "it" or "what about" points outside the message.
+SHORT = 7
 
 _terms = cache(Terms)
 
@@ -72,7 +75,8 @@ def _stands_alone(session: Session, asked: Asked) -> bool:
     if thread and not follows:
         return True
     own = _terms().of(asked.text)
-    if searched is None or same_topic > SURELY_A_NEW_TOPIC or (follows and len(own) < 2):
+    leans = len(own) < 2 or (len(own) < SHORT and refers_back(asked.text))
+    if searched is None or same_topic > SURELY_A_NEW_TOPIC or (follows and leans):
         return False
     # A follow-up that was rewritten was searched alone too, but with words from earlier turns.
     used = _terms().of(searched)

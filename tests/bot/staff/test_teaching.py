@@ -78,7 +78,14 @@ def test_the_last_verdict_decides_and_a_follow_up_is_never_taught(app):
     history = (Turn("user", EXPORT), Turn("assistant", first.text))
     follow_up = app.engine.answer(Question("and as PDF?", history))
     rewritten = replace(first, id="1" * 12, question=Question("same for last year?", history))
-    for later in (follow_up, rewritten, replace(follow_up, id="2" * 12, trace={})):
+    unknown = replace(follow_up, id="2" * 12, trace={})
+    misjudged = replace(
+        first,
+        id="3" * 12,
+        question=Question(leaning := "what about the desktop app?"),
+        trace={"searched": leaning, "same_topic": 0.1},
+    )
+    for later in (follow_up, rewritten, unknown, misjudged):
         with app.database.writing() as session:
             record_answer(session, later, "slack", thread.id)
         assert "now lead" not in mark("correct", later).summary
