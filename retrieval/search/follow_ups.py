@@ -23,6 +23,10 @@ _CHANGES_TOPIC = re.compile(
 )
 
 
+def refers_back(question: str) -> bool:
+    return bool(_REFERS_BACK.search(question))
+
+
 def announces_new_topic(question: str) -> bool:
     return bool(_CHANGES_TOPIC.search(question[:120]))
 
