@@ -10,6 +10,7 @@ from bot.chat import Chat
 from bot.llm.budget import today
 from bot.llm.model import LanguageModel
 from bot.llm.provider import Prompt
+from bot.llm.trust import Trust
 from deskhand.application import Application
 from deskhand.settings import variable
 from storage.errors import DeskhandError
@@ -85,12 +86,26 @@ def _writer(app: Application) -> list[str]:
     spent, limit = app.budget.spent(today()), settings.llm_daily_tokens
     return [
         f"{settings.llm_model} at {settings.llm_base_url} replied in {seconds:.1f} s.",
+        _trust(app, model),
         privacy,
         f"Tokens today: {spent} of {'no limit' if limit is None else limit}.",
         "The check is off: replies are posted unchecked."
         if settings.llm_check == "off"
         else f"Replies are checked by their words{' and the NLI model' if app.entailer else ''}.",
     ]
+
+
+def _trust(app: Application, model: LanguageModel) -> str:
+    if (allowed := app.settings.llm_below_threshold) is not None:
+        does = "also answers below" if allowed else "stays behind"
+        return f"It {does} the threshold, as DESKHAND_LLM_BELOW_THRESHOLD says: no reading test."
+    try:
+        return str(Trust(model, app.database, app.settings).grade())
+    except DeskhandError as error:
+        raise DeskhandError(
+            f"The reading test could not be finished. {error}\n"
+            "Until then, the model stays behind the threshold."
+        ) from error
 
 
 def _index(app: Application) -> list[str]:

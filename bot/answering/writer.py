@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from bot.answering.finder import Found
-from bot.answers import Answer, Citation, Question
+from bot.answering.reading import Reading
+from bot.answers import Citation, Question
 from bot.phrases import Phrases
 from retrieval.documents import Kind
 
@@ -26,44 +27,43 @@ class Effort:
         return {name: fact for name, fact in vars(self).items() if name != "started"}
 
 
-@dataclass(frozen=True)
-class Finding:
-    """What a search came to."""
-
-    unanswered: Answer
-    """The decline, with the search's confidence and trace."""
-    sources: tuple[Citation, ...] = ()
-    sure: bool = False
-    disagree: bool = False
-    reading: tuple[Citation, ...] = ()
-    """For a language model: the sources at full length."""
-    found: Found | None = None
+SearchAgain = Callable[[Question, Found, Callable[[str], Found | None], Effort, bool], list[Found]]
+"""Gets the first search, a way to search, and whether the model is trusted. Returns every search,
+led by the one that is to speak if the model does not."""
 
 
-SearchAgain = Callable[[Question, Finding, Callable[[str], Finding], Effort], Finding]
+class ModelTrust(Protocol):
+    def holds(self, is_needed: bool) -> bool:
+        """May the model answer below the threshold? `is_needed` when an answer hangs on that."""
+
+    def start(self) -> None:
+        """Find that out in the background, and from now on keep nobody waiting long for it."""
 
 
 @dataclass(frozen=True)
 class Brief:
     question: Question
     sources: Sequence[Citation]
-    """Strongest first and numbered from 1, one for each document, each with its quote."""
+    """What the search is sure of, if anything: strongest first and numbered from 1, one for each
+    document, each with its quote."""
     disagree: bool = False
-    """The first two sources give different answers."""
-    reading: Sequence[Citation] = ()
-    """What a language model reads in place of the sources, when there is more than they hold."""
+    """The two best documents give different answers."""
+    reading: Sequence[Reading] = ()
+    """What a language model reads in place of the sources."""
+    trusted: bool = False
+    """The model's choice of a passage counts even where the search is not sure."""
     effort: Effort = field(default_factory=Effort)
 
 
 @dataclass(frozen=True)
 class Written:
-    text: str
-    """Markdown, drawn only from the sources. Empty when they turn out not to answer."""
-    citations: tuple[Citation, ...]
+    text: str = ""
+    """Markdown, drawn only from the brief. Empty when there is no answer to give."""
+    citations: tuple[Citation, ...] = ()
     trace: dict[str, Any] = field(default_factory=dict)
     """Kept under "writer" in the answer's trace."""
-    composed: bool = False
-    """Written for this question and checked, where a quote merely trusts the search."""
+    declined: bool = False
+    """A language model read the passages, and found that they do not answer."""
 
 
 class Writer(Protocol):
@@ -78,6 +78,8 @@ class Quoter:
         self._phrases = phrases
 
     def write(self, brief: Brief) -> Written:
+        if not brief.sources:
+            return Written()
         first = brief.sources[0]
         if brief.disagree:
             both = [f"**[{c.number}]** ({c.note})\n\n{c.quote}" for c in brief.sources[:2]]

@@ -1,5 +1,7 @@
 """Anthropic's Messages API."""
 
+from typing import Any
+
 import anthropic
 from anthropic.types import Message
 
@@ -14,6 +16,8 @@ class AnthropicProvider:
     def __init__(self, settings: WritingSettings) -> None:
         self._settings = settings
         headers = {"x-api-key": settings.llm_key, "anthropic-version": API_VERSION}
+        if settings.llm_workspace_id:
+            headers["anthropic-workspace-id"] = settings.llm_workspace_id
         self._client = anthropic.Anthropic(
             api_key=settings.llm_key,
             base_url=settings.llm_base_url.removesuffix("/v1"),  # the SDK adds it
@@ -31,14 +35,21 @@ class AnthropicProvider:
         self._client.close()
 
     def _create(self, prompt: Prompt, seconds: float) -> Message:
-        temperature = self._settings.llm_temperature
+        options: dict[str, Any] = {}
+        if self._settings.llm_temperature is not None:
+            options["temperature"] = self._settings.llm_temperature
+        # This API's scale of effort starts at "low".
+        if (effort := self._settings.llm_effort) == "none":
+            options["thinking"] = {"type": "disabled"}
+        elif effort:
+            options["output_config"] = {"effort": "low" if effort == "minimal" else effort}
         return self._client.messages.create(
             model=self._settings.llm_model,
-            max_tokens=self._settings.llm_reply_tokens,
+            max_tokens=self._settings.llm_reply_limit,
             system=prompt.system,
             messages=[{"role": "user", "content": prompt.user}],
             timeout=seconds,
-            extra_body={} if temperature is None else {"temperature": temperature},
+            extra_body=options,
         )
 
 

@@ -8,6 +8,9 @@ from bot.llm.grounding import Grounding
 from bot.llm.literals import missing_literal, prose_of
 from bot.llm.sentences import Sentence
 
+MOST_UNCITED_SOURCES = 4
+
+_DECLINES = re.compile(r"NO\\?_ANSWER|(?i:\A\W*no[ _-]?answer\W*\Z)")
 _NOT_KNOWN = re.compile(
     r"(?i)(?:(?:i'm |i am )?sorry|unfortunately|however|but|i apologi[sz]e|[, ])*"
     r"(?:i(?: do not| don't| cannot| can't| could not| couldn't| am unable to|'m unable to)"
@@ -32,6 +35,8 @@ class Failure:
     reason: str
     in_wording: bool = False
     """Its figures and links are right, so a translation of it may still pass."""
+    later: tuple["Failure", ...] = ()
+    """Those of the following sentences, so that one more draft can mend them all."""
 
 
 def language_of(text: str) -> str:
@@ -40,8 +45,10 @@ def language_of(text: str) -> str:
     return str(classify(prose_of(text)[:2000])[0])
 
 
-def only_admits_ignorance(sentences: Sequence[Sentence]) -> bool:
-    return bool(sentences) and not any(_claim_in(sentence.text) for sentence in sentences)
+def declines(reply: str, sentences: Sequence[Sentence]) -> bool:
+    """By the agreed word, or by admitting ignorance and saying nothing else."""
+    claims = [_claim_in(sentence.text) for sentence in sentences]
+    return bool(_DECLINES.search(reply) or (claims and not any(claims)))
 
 
 class Check:
@@ -58,30 +65,40 @@ class Check:
         translations: Sequence[str] | None = None,
     ) -> list[tuple[int, ...]] | Failure:
         """For each sentence, the passages that it relies on; or the first that fails."""
-        relied_on = []
+        relied_on, failures = [], []
+        named = {number for sentence in sentences for number in sentence.cites}
         wordings = translations or [sentence.text for sentence in sentences]
         for sentence, wording in zip(sentences, wordings, strict=True):
-            if unknown := [n for n in sentence.cites if not 1 <= n <= len(passages)]:
-                return Failure(sentence.text, f"there is no passage [{unknown[0]}]")
-            outcome = self._sentence(sentence, wording, passages, given)
+            outcome = self._sentence(sentence, wording, passages, given, named)
             if isinstance(outcome, Failure):
-                return outcome
-            relied_on.append(outcome)
+                failures.append(outcome)
+            else:
+                relied_on.append(outcome)
+        if failures:
+            return replace(failures[0], later=tuple(failures[1:]))
         if not any(relied_on):
             first = sentences[0].text if sentences else ""
             return Failure(first, "the reply takes nothing from the passages")
         return relied_on
 
     def _sentence(
-        self, sentence: Sentence, wording: str, passages: Sequence[CitedPassage], given: str
+        self,
+        sentence: Sentence,
+        wording: str,
+        passages: Sequence[CitedPassage],
+        given: str,
+        named: set[int],
     ) -> tuple[int, ...] | Failure:
+        if unknown := [n for n in sentence.cites if not 1 <= n <= len(passages)]:
+            return Failure(sentence.text, f"there is no passage [{unknown[0]}]")
         support = self._support
         if support is None:
             return sentence.cites or (1,)
         claim = "" if sentence.is_code else _claim_in(wording)
         says_something = support.is_a_claim(claim)
         failures = []
-        for numbers in [sentence.cites] if sentence.cites else _likely(wording, passages, support):
+        choices = [sentence.cites] if sentence.cites else _likely(wording, passages, support, named)
+        for numbers in choices:
             cited = [passages[number - 1] for number in numbers]
             text = "\n\n".join(passage.text for passage in cited)
             urls = "\n".join(f"{p.url} {p.url.partition('#')[0]}" for p in cited if p.url)
@@ -105,14 +122,17 @@ def _claim_in(sentence: str) -> str:
 
 
 def _likely(
-    sentence: str, passages: Sequence[CitedPassage], support: Grounding
+    sentence: str, passages: Sequence[CitedPassage], support: Grounding, named: set[int]
 ) -> list[tuple[int, ...]]:
     """Where a sentence without a number may come from.
 
     The closest passage is always among them, or a sentence that it contradicts could pass on a
-    passage that is merely silent.
+    passage that is merely silent. Many articles share a step such as "Open Settings", so among
+    equals the one that the reply names goes first.
     """
-    numbers = range(1, len(passages) + 1)
-    best, *others = sorted(numbers, key=lambda n: -support.share(sentence, passages[n - 1].text))
+    best, *others = sorted(
+        range(1, len(passages) + 1),
+        key=lambda n: (-support.share(sentence, passages[n - 1].text), n not in named),
+    )[:MOST_UNCITED_SOURCES]
     choices = [(best,), *((best, other) for other in others), (best, *others)]
     return list(dict.fromkeys(choices))

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bot.answering.reading import GAP, Reading
 from bot.answering.writer import Brief, Writer, Written
+from bot.answers import Citation
 from bot.llm import prompts
-from bot.llm.check import Check, CitedPassage, Failure, language_of, only_admits_ignorance
+from bot.llm.check import Check, CitedPassage, Failure, declines, language_of
 from bot.llm.model import LanguageModel
 from bot.llm.sentences import Sentence, numbered_anew, sentences_of
 from bot.llm.settings import WritingSettings
@@ -21,9 +23,17 @@ MOST_SENTENCES = 40
 LONGEST_REPLY = 6000
 MOST_REPEATS = 2
 
-_DECLINES = re.compile(r"NO\\?_ANSWER|(?i:\A\W*no[ _-]?answer\W*\Z)")
 # The prompt's own tags tempt a small model to add some.
 _WRAPPER = re.compile(r"(?i)\A<(reply|answer|response)>\s*|\s*</(reply|answer|response)>\Z")
+
+
+@dataclass
+class _Attempt:
+    """What is known so far. It outlasts a fault halfway."""
+
+    facts: dict[str, Any]
+    chosen: Citation | None = None
+    """The passage that the model's latest reply leans on most."""
 
 
 @dataclass
@@ -34,68 +44,123 @@ class Composer:
     settings: WritingSettings
 
     def write(self, brief: Brief) -> Written:
-        facts: dict[str, Any] = {"model": self.settings.llm_model}
+        attempt = _Attempt(facts := {"model": self.settings.llm_model})
+        written = None
         try:
-            draft = self._composed(brief, facts)
+            written = self._composed(brief, attempt)
         except DeskhandError as fault:
             log.warning("%s The answer does without the language model.", fault)
-            draft, facts = None, facts | {"result": "fault", "reason": str(fault)}
+            facts.update(result="fault", reason=str(fault))
         except Exception as error:
             log.exception("Writing failed. The answer does without the language model.")
-            draft, facts = None, facts | {"result": "fault", "reason": type(error).__name__}
-        return replace(draft or self.quoter.write(brief), trace=facts)
+            facts.update(result="fault", reason=type(error).__name__)
+        return replace(written or self.quoter.write(_to_quote(brief, attempt.chosen)), trace=facts)
 
-    def _composed(self, brief: Brief, facts: dict[str, Any]) -> Written | None:
+    def _composed(self, brief: Brief, attempt: _Attempt) -> Written | None:
+        facts = attempt.facts
         if brief.disagree:
             # A model would pick one figure, and the check would pass it.
             facts.update(result="quoted", reason="two articles disagree")
             return None
-        sources = brief.reading or brief.sources
-        prompt, texts = prompts.answering(brief.question, sources, self.settings)
-        facts["passages"] = [f"{source.source}/{source.id}" for source in sources[: len(texts)]]
-        reply = _WRAPPER.sub("", self.model.ask(prompt, brief.effort))
-        sentences = sentences_of(reply[:LONGEST_REPLY])
-        if _DECLINES.search(reply) or only_admits_ignorance(sentences):
-            facts.update(result="declined", reason="the passages do not answer")
-            return Written("", ())
-        passages = [
-            CitedPassage(text, source.url) for text, source in zip(texts, sources, strict=False)
-        ]
-        if len(reply) > LONGEST_REPLY or len(sentences) > MOST_SENTENCES:
-            verdict: list[tuple[int, ...]] | Failure = Failure("", "the reply is too long")
-        elif phrase := _looping(sentences):
-            verdict = Failure(phrase, "the reply repeats itself")
-        else:
-            verdict = self._checked(sentences, passages, brief)
-        if isinstance(verdict, Failure):
+        readings = brief.reading or [Reading.of(source) for source in brief.sources]
+        prompt, texts = prompts.answering(brief.question, readings, self.settings)
+        readings = readings[: len(texts)]
+        sources = [reading.sections[0] for reading in readings]
+        passages = [CitedPassage(text, s.url) for text, s in zip(texts, sources, strict=True)]
+        facts["passages"] = [f"{source.source}/{source.id}" for source in sources]
+        asked = prompt
+        for result in ("written", "mended"):
+            reply = _WRAPPER.sub("", self.model.ask(asked, brief.effort))
+            sentences = sentences_of(reply[:LONGEST_REPLY])
+            if declines(reply, sentences):
+                facts.update(result="declined", reason="the passages do not answer")
+                return Written(declined=True)
+            attempt.chosen = _most_cited(sentences, readings) or attempt.chosen
+            verdict, wordings = self._checked(reply, sentences, passages, brief)
+            if not isinstance(verdict, Failure):
+                facts["result"] = result
+                text, used = numbered_anew(reply, sentences, verdict, [*map(_document, sources)])
+                return Written(text, _citations(readings, used, verdict, wordings))
             facts.update(result="failed", reason=verdict.reason, sentence=verdict.sentence)
             facts["reply"] = reply[:LONGEST_REPLY]
-            return None
-        text, cited = numbered_anew(reply, sentences, verdict)
-        facts["result"] = "written"
-        citations = tuple(replace(sources[old - 1], number=new) for new, old in enumerate(cited, 1))
-        return Written(text, citations, composed=True)
+            asked = prompts.mending(prompt, reply, [verdict, *verdict.later], self.settings)
+        return None
 
     def _checked(
-        self, sentences: Sequence[Sentence], passages: Sequence[CitedPassage], brief: Brief
-    ) -> list[tuple[int, ...]] | Failure:
+        self,
+        reply: str,
+        sentences: Sequence[Sentence],
+        passages: Sequence[CitedPassage],
+        brief: Brief,
+    ) -> tuple[list[tuple[int, ...]] | Failure, list[str]]:
+        """The verdict, and the sentences as they were checked: in the passages' language."""
+        wordings = [sentence.text for sentence in sentences]
         question = brief.question
         earlier = [turn.text for turn in question.history if turn.role == "user"]
         given = "\n".join([self.settings.company_name, *earlier, question.text])
-        verdict = self.check.of(sentences, passages, given)
+        verdict = _rambling(reply, sentences) or self.check.of(sentences, passages, given)
         if not isinstance(verdict, Failure) or not verdict.in_wording:
-            return verdict
+            return verdict, wordings
         prose = [sentence.text for sentence in sentences if not sentence.is_code]
         language = language_of(" ".join(passage.text for passage in passages))
         if language_of(" ".join(prose)) == language:
-            return verdict
+            return verdict, wordings
         # This call sees neither the question nor the passages, so neither can steer it.
-        reply = self.model.ask(prompts.translating(prose, language), brief.effort)
-        lines = re.findall(r"(?m)^\s*\d+[.)]\s*(\S.*)", reply)
+        translated = self.model.ask(prompts.translating(prose, language), brief.effort)
+        lines = re.findall(r"(?m)^\s*\d+[.)]\s*(\S.*)", translated)
         if len(lines) != len(prose):
-            return replace(verdict, reason="it could not be translated for the check")
+            return Failure(verdict.sentence, "it could not be translated for the check"), wordings
         translations = [s.text if s.is_code else lines.pop(0) for s in sentences]
-        return self.check.of(sentences, passages, given, translations)
+        return self.check.of(sentences, passages, given, translations), translations
+
+
+def _document(source: Citation) -> tuple[str, str, str]:
+    return source.source, source.id, source.locale
+
+
+def _most_cited(sentences: Sequence[Sentence], readings: Sequence[Reading]) -> Citation | None:
+    cited = Counter(n for sentence in sentences for n in sentence.cites if 1 <= n <= len(readings))
+    if not cited:
+        return None
+    [(number, _)] = cited.most_common(1)
+    said = " ".join(s.text for s in sentences if number in s.cites or not s.cites)
+    return readings[number - 1].sections_behind(said)[0]
+
+
+def _to_quote(brief: Brief, chosen: Citation | None) -> Brief:
+    """The model's words are lost, but it may have found the right passage."""
+    if chosen is None or not (brief.sources or brief.trusted):
+        return brief
+    for sure in brief.sources[:1]:
+        if (_document(sure), sure.section) == (_document(chosen), chosen.section):
+            return brief
+    return replace(brief, sources=[replace(chosen, number=1)])
+
+
+def _citations(
+    readings: Sequence[Reading],
+    used: Sequence[Sequence[int]],
+    relied_on: Sequence[tuple[int, ...]],
+    wordings: Sequence[str],
+) -> tuple[Citation, ...]:
+    """One for each document. It links to the main section used, and keeps the text of all."""
+
+    def said_from(passage: int) -> str:
+        return " ".join(w for w, its in zip(wordings, relied_on, strict=True) if passage in its)
+
+    citations = []
+    for number, passages in enumerate(used, 1):
+        sections = [s for n in passages for s in readings[n - 1].sections_behind(said_from(n))]
+        quote = f"\n\n{GAP}\n\n".join(section.quote for section in sections)
+        citations.append(replace(sections[0], number=number, quote=quote))
+    return tuple(citations)
+
+
+def _rambling(reply: str, sentences: Sequence[Sentence]) -> Failure | None:
+    if len(reply) > LONGEST_REPLY or len(sentences) > MOST_SENTENCES:
+        return Failure("", "the reply is too long")
+    phrase = _looping(sentences)
+    return Failure(phrase, "the reply repeats itself") if phrase else None
 
 
 def _looping(sentences: Sequence[Sentence]) -> str | None:

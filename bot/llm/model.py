@@ -8,7 +8,7 @@ from concurrent.futures import Future
 
 from bot.answering.writer import Effort
 from bot.llm.budget import Budget, today
-from bot.llm.provider import Completion, Fault, Prompt, Provider, too_slow
+from bot.llm.provider import Completion, Fault, Prompt, Provider, UnusableReply, too_slow
 from bot.llm.settings import WritingSettings
 from storage.values import storable
 
@@ -42,7 +42,7 @@ class LanguageModel:
         if time.monotonic() >= deadline:
             raise too_slow()
         day, sent = today(), tokens_in(prompt.system + prompt.user)
-        most = sent + self._settings.llm_reply_tokens
+        most = sent + self._settings.llm_reply_limit
         if self._budget and not self._budget.reserve(day, most):
             raise Fault(
                 "Today's tokens are used up. Raise DESKHAND_LLM_DAILY_TOKENS, or wait for "
@@ -89,10 +89,11 @@ def _reported(tokens: object) -> int:
 
 def _text_of(completion: Completion) -> str:
     if completion.refused:
-        raise Fault("The model refused to reply. If it often does, choose another model.")
+        raise UnusableReply("The model refused to reply. If it often does, choose another model.")
     text = re.split(r"(?i)</think(?:ing)?>", completion.text)[-1].strip()
+    fix = "Raise DESKHAND_LLM_REPLY_TOKENS or, if it thinks first, lower DESKHAND_LLM_EFFORT."
     if completion.cut_off or re.search(r"(?i)<think(?:ing)?>", text):
-        raise Fault("The model's reply was cut off. Raise DESKHAND_LLM_REPLY_TOKENS.")
+        raise UnusableReply(f"The model's reply was cut off. {fix}")
     if not text:
-        raise Fault("The model's reply was empty. If it reasons, raise DESKHAND_LLM_REPLY_TOKENS.")
+        raise UnusableReply(f"The model's reply was empty. {fix}")
     return storable(text)

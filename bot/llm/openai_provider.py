@@ -43,9 +43,11 @@ class OpenAIProvider:
         return response
 
     def _create(self, prompt: Prompt, seconds: float, length_field: str) -> ChatCompletion:
-        options: dict[str, Any] = {length_field: self._settings.llm_reply_tokens}
+        options: dict[str, Any] = {length_field: self._settings.llm_reply_limit}
         if self._settings.llm_temperature is not None:
             options["temperature"] = self._settings.llm_temperature
+        if self._settings.llm_effort:
+            options["reasoning_effort"] = self._settings.llm_effort
         return self._client.chat.completions.create(
             model=self._settings.llm_model,
             messages=[

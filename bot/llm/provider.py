@@ -37,6 +37,10 @@ class Fault(DeskhandError):
         """The server may have done the work all the same."""
 
 
+class UnusableReply(Fault):
+    """The server works, but this one reply was refused, cut off or empty."""
+
+
 class Provider(Protocol):
     def complete(self, prompt: Prompt, seconds: float) -> Completion:
         """One attempt. Raises `Fault`."""
@@ -46,7 +50,8 @@ class Provider(Protocol):
 
 def too_slow() -> Fault:
     return Fault(
-        "The model did not reply in time. Raise DESKHAND_LLM_SECONDS, or use a faster model.",
+        "The model did not reply in time. Raise DESKHAND_LLM_SECONDS, lower DESKHAND_LLM_EFFORT, "
+        "or use a faster model.",
         billed=True,
     )
 
@@ -80,11 +85,13 @@ def _turned_down(status: int, headers: Mapping[str, str], body: object, key: str
         pause = headers.get("retry-after", "")
         seconds = float(pause) if pause.replace(".", "", 1).isdecimal() else USUAL_PAUSE_SECONDS
         return Fault(f"{said} If this lasts, check the provider's limits and status.", seconds)
+    if "anthropic-workspace-id" in str(body):
+        return Fault(f"{said} Set DESKHAND_LLM_WORKSPACE_ID to the workspace that is to pay.")
     if status in (401, 403):
         return Fault(f"{said} Check DESKHAND_LLM_API_KEY.")
     if status in (400, 413, 422):
         return Fault(
             f"{said} Check DESKHAND_LLM_MODEL, and that the model accepts the values of "
-            "DESKHAND_LLM_PROMPT_TOKENS, _REPLY_TOKENS and _TEMPERATURE."
+            "DESKHAND_LLM_PROMPT_TOKENS, _REPLY_TOKENS, _EFFORT and _TEMPERATURE."
         )
     return Fault(f"{said} Check DESKHAND_LLM_MODEL and DESKHAND_LLM_BASE_URL.")

@@ -2,23 +2,23 @@
 
 import logging
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from bot.answering.writer import Effort, Finding
-from bot.answers import Citation, Question
+from bot.answering.finder import Found
+from bot.answering.writer import Effort
+from bot.answers import Question
 from bot.llm import prompts
 from bot.llm.check import language_of
 from bot.llm.model import LanguageModel
 from bot.llm.settings import WritingSettings
-from retrieval.languages import STEMMERS
+from retrieval.languages import MIXED
 from retrieval.terms import Terms
 from storage.errors import DeskhandError
 
 log = logging.getLogger(__name__)
 
 MOST_SEARCHES = 2
-MOST_PASSAGES = 4
 LONGEST_QUERY = 200
 # The rest of the deadline is kept for writing.
 SHARE_OF_TIME = 0.4
@@ -40,72 +40,63 @@ class QueryRewriter:
     settings: WritingSettings
 
     def __call__(
-        self, question: Question, first: Finding, find: Callable[[str], Finding], effort: Effort
-    ) -> Finding:
-        more = self._search_again(question, first, find, effort)
-        found = _merged(first, more)
-        # A small model seldom admits that passages do not answer, so the threshold still decides.
-        if self.settings.llm_below_threshold or any(each.sure for each in (first, *more)):
-            return found
-        return replace(found, reading=())
-
-    def _search_again(
-        self, question: Question, first: Finding, find: Callable[[str], Finding], effort: Effort
-    ) -> list[Finding]:
+        self,
+        question: Question,
+        first: Found,
+        find: Callable[[str], Found | None],
+        effort: Effort,
+        trusted: bool,
+    ) -> list[Found]:
         plain = first.sure and not question.history and not _TWO_PARTS.search(question.text)
-        if plain or first.disagree or not self.settings.llm_second_look:
-            return []
-        more: list[Finding] = []
+        if plain or first.standing.dissenter:
+            return [first]
+        more: list[Found] = []
         try:
-            prompt = prompts.searching(question, STEMMERS[self.language], self.settings)
+            prompt = prompts.searching(question, self.language, self.settings)
             reply = self.model.ask(prompt, effort, SHARE_OF_TIME)
-            for query in self._queries(reply, question):
+            for query in self._queries(reply, question, trusted):
                 effort.searches.append(query)
-                more.append(find(query))
+                more += filter(None, [find(query)])
         except DeskhandError as fault:
             log.warning("%s The question is not searched again.", fault)
         except Exception:
             log.exception("The second look failed, so the first search stands.")
-        return [finding for finding in more if finding.reading]
+        # The first search says little about a question in another language.
+        is_foreign = bool(more) and self._is_foreign(question)
+        lead = _lead(first, more, freely=trusted or is_foreign)
+        return [lead, *(found for found in (*more, first) if found is not lead)]
 
-    def _queries(self, reply: str, question: Question) -> list[str]:
+    def _queries(self, reply: str, question: Question, trusted: bool) -> list[str]:
+        asked = set(self.terms.of(question.text))
         lines = (_LABEL.sub("", line).rstrip('*"” ') for line in reply.splitlines())
-        queries = dict.fromkeys(line for line in lines if self._is_faithful(line, question))
-        return list(queries)[:MOST_SEARCHES]
+        queries = [
+            line
+            for line in dict.fromkeys(lines)
+            if len(line) <= LONGEST_QUERY and line.endswith(("?", "？", "؟"))
+            if (terms := set(self.terms.of(line))) and (terms != asked or question.history)
+            if trusted or self._is_faithful(line, question)
+        ]
+        return queries[:MOST_SEARCHES]
 
     def _is_faithful(self, query: str, question: Question) -> bool:
-        """A weak model answers, repeats the example or changes the subject instead."""
+        """A weak model repeats the example or changes the subject instead."""
         terms, asked = set(self.terms.of(query)), set(self.terms.of(question.text))
-        if not terms or len(query) > LONGEST_QUERY or not query.endswith(("?", "？", "؟")):
-            return False
-        if terms == asked and not question.history:
-            return False
         earlier = {term for turn in question.history for term in self.terms.of(turn.text)}
         if 2 * len(terms & (asked | earlier)) >= len(terms):
             return bool(terms & asked) or len(asked) < 3
-        # A translation shares no words. Short texts are too easily taken for another language.
-        is_foreign = len(question.text) >= 25 and language_of(question.text) != self.language
-        return is_foreign and language_of(query) == self.language
+        # A translation shares no words.
+        return self._is_foreign(question) and language_of(query) == self.language
+
+    def _is_foreign(self, question: Question) -> bool:
+        # Short texts are too easily taken for another language.
+        is_long = len(question.text.encode(errors="replace")) >= 25
+        return is_long and self.language not in (MIXED, language_of(question.text))
 
 
-def _merged(first: Finding, more: Sequence[Finding]) -> Finding:
-    if not more:
+def _lead(first: Found, more: list[Found], freely: bool) -> Found:
+    if first.sure:
         return first
-    near = first.unanswered.retrieved[:PROMOTED_FROM]
-    promoted = [finding for finding in more if finding.sure and finding.sources[0].id in near]
-    lead = promoted[0] if promoted and not first.sure else first
-    # Each search's best passage goes before any search's second, and sure searches go first.
-    searches = sorted([lead, *more], key=lambda finding: not finding.sure)
-    best = [source for finding in searches for source in finding.reading[:1]]
-    ordered = [*best, *lead.reading[1:], *first.reading]
-    return replace(lead, reading=_one_per_document(ordered))
-
-
-def _one_per_document(sources: Sequence[Citation]) -> tuple[Citation, ...]:
-    kept: dict[tuple[str, str, str], Citation] = {}
-    for source in sources:
-        known = kept.setdefault(key := (source.source, source.id, source.locale), source)
-        if new := [part for part in source.quote.split("\n\n") if part not in known.quote]:
-            kept[key] = replace(known, quote="\n\n".join([known.quote, *new]))
-    chosen = list(kept.values())[:MOST_PASSAGES]
-    return tuple(replace(source, number=number) for number, source in enumerate(chosen, 1))
+    if freely:
+        return max([first, *more], key=lambda found: found.confidence)
+    near = first.retrieved[:PROMOTED_FROM]
+    return next((found for found in more if found.sure and found.retrieved[0] in near), first)

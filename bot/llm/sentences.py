@@ -1,7 +1,7 @@
 """Reads a reply as sentences with their citation numbers, and numbers it anew."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from retrieval.escaping import FENCE
@@ -11,6 +11,7 @@ INLINE_CODE = re.compile(r"(?<![`\\])(`+)(?!`)([^\n]+?)(?<!`)\1(?!`)")
 
 # Not a link's label, and not the definition of one.
 _MARKER = re.compile(r"[\[【]\^?(\d{1,4}(?:\s*[,;]\s*\d{1,4})*)[\]】](?!\(|:\s*<?[/#])")
+_MARKERS = re.compile(rf"{_MARKER.pattern}(?:[ ,]*{_MARKER.pattern})*")
 _FOOTNOTE = re.compile(r"(?:(?<=\w) |(?<=[.,;?!]) ?)\[\^?[1-9]\d? ?\](?![(\[])")
 _BULLET = re.compile(r"[ \t>]*(?:[-*+•]\s+|#+\s+|(?i:step )?(?P<step>\d{1,2})[.):]\s+)?")
 _END = re.compile(
@@ -56,29 +57,36 @@ def without_footnotes(passage: str) -> str:
 
 
 def numbered_anew(
-    reply: str, sentences: Sequence[Sentence], relied_on: Sequence[tuple[int, ...]]
-) -> tuple[str, list[int]]:
-    """The reply with its sources numbered from 1 as they appear, and their former numbers.
+    reply: str,
+    sentences: Sequence[Sentence],
+    relied_on: Sequence[tuple[int, ...]],
+    documents: Sequence[Hashable],
+) -> tuple[str, list[list[int]]]:
+    """The reply with its documents numbered from 1 as they appear, and the passages used of each.
 
+    `documents` names the document of each passage.
     Sentences in a row that have no number, or have it in front, share one at their end.
     """
-    order = list(dict.fromkeys(number for numbers in relied_on for number in numbers))
-    new = {old: number for number, old in enumerate(order, 1)}
-    following: tuple[int, ...] = ()
+    used: dict[Hashable, list[int]] = {}
+    for old in dict.fromkeys(number for numbers in relied_on for number in numbers):
+        used.setdefault(documents[old - 1], []).append(old)
+    new = {old: number for number, olds in enumerate(used.values(), 1) for old in olds}
+    following = ""
     for sentence, numbers in reversed(list(zip(sentences, relied_on, strict=True))):
         text = reply[sentence.start : sentence.end]
+        markers = _markers(numbers, new)
         if not numbers:
             only_sources = sentence.cites and _ONLY_SOURCES.fullmatch(sentence.text)
             text = "" if only_sources else without_markers(text)
         elif sentence.cites and not _MARKER.match(text):
             text = _renumbered(text, new)
-        elif numbers != following:
-            text = _marked(sentence.text, _markers(numbers, new), sentence.is_code)
+        elif markers != following:
+            text = _marked(sentence.text, markers, sentence.is_code)
         else:
             text = sentence.text
-        following = numbers or following
+        following = markers or following
         reply = reply[: sentence.start] + text + reply[sentence.end :]
-    return reply.strip(), order
+    return reply.strip(), list(used.values())
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
@@ -112,7 +120,7 @@ def _without_code(text: str) -> str:
 
 
 def _numbers(marker: re.Match[str]) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", marker[1])]
+    return [int(number) for number in re.findall(r"\d+", marker[0])]
 
 
 def _markers(numbers: Sequence[int], new: Mapping[int, int]) -> str:
@@ -120,7 +128,7 @@ def _markers(numbers: Sequence[int], new: Mapping[int, int]) -> str:
 
 
 def _renumbered(text: str, new: Mapping[int, int]) -> str:
-    for marker in reversed(list(_MARKER.finditer(_without_code(text)))):
+    for marker in reversed(list(_MARKERS.finditer(_without_code(text)))):
         text = text[: marker.start()] + _markers(_numbers(marker), new) + text[marker.end() :]
     return text
 

@@ -9,6 +9,13 @@ _USUAL_ADDRESSES = {
     "anthropic": "https://api.anthropic.com",
 }
 
+ANSWER_TOKENS = 1000
+# By effort. Many models think unasked, and every API counts that against the reply's limit.
+_THINKING_TOKENS = {"none": 0, "high": 7000, "xhigh": 15_000, "max": 15_000}
+_USUAL_THINKING_TOKENS = 3000
+
+_Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+
 
 def _base_url(written: str) -> str:
     parts = urlsplit(written)
@@ -19,13 +26,19 @@ def _base_url(written: str) -> str:
     return written.rstrip("/").removesuffix("/chat/completions").removesuffix("/v1/messages")
 
 
+def _header_value(written: str) -> str:
+    if not all("!" <= character <= "~" for character in written):
+        raise ValueError("it holds a space or an unusual character; copy it again")
+    return written
+
+
 def _api_key(key: SecretStr) -> SecretStr:
-    if not all("!" <= character <= "~" for character in key.get_secret_value()):
-        raise ValueError("it holds a space or an unusual character; copy the key again")
+    _header_value(key.get_secret_value())
     return key
 
 
 _AnyCase = BeforeValidator(lambda value: str(value).lower())
+_AutoIsNone = BeforeValidator(lambda value: None if str(value).lower() == "auto" else value)
 
 
 class WritingSettings(BaseModel):
@@ -33,14 +46,18 @@ class WritingSettings(BaseModel):
     llm_model: str = ""
     llm_base_url: Annotated[str, AfterValidator(_base_url)] = ""
     llm_api_key: Annotated[SecretStr, AfterValidator(_api_key)] | None = None
+    llm_workspace_id: Annotated[str, AfterValidator(_header_value)] = ""
     llm_seconds: float = Field(default=30, gt=0, le=3600)
-    llm_prompt_tokens: int = Field(default=2000, ge=600)
-    llm_reply_tokens: int = Field(default=1000, ge=16)
+    llm_prompt_tokens: int = Field(default=4500, ge=600)
+    llm_reply_tokens: int | None = Field(default=None, ge=16)
+    llm_effort: Annotated[_Effort, _AnyCase] | None = None
     llm_daily_tokens: int | None = Field(default=None, ge=0)
     llm_temperature: float | None = Field(default=None, ge=0, le=2)
-    llm_length_field: Literal["max_completion_tokens", "max_tokens"] = "max_completion_tokens"
+    # A server that wants the newer name says so, whereas Ollama ignores it without a word.
+    llm_length_field: Literal["max_completion_tokens", "max_tokens"] = "max_tokens"
     llm_second_look: bool = True
-    llm_below_threshold: bool = False
+    llm_below_threshold: Annotated[bool | None, _AutoIsNone] = None
+    """None leaves it to the reading test."""
     llm_check: Literal["strict", "full", "words", "off"] = "full"
     nli_model: str = "cross-encoder/nli-deberta-v3-xsmall"
     company_name: str = Field(default="", max_length=100)
@@ -57,6 +74,12 @@ class WritingSettings(BaseModel):
             usual = _USUAL_ADDRESSES[self.llm_provider]
             raise ValueError(f"DESKHAND_LLM_BASE_URL: say where the model runs, such as {usual}")
         return self
+
+    @property
+    def llm_reply_limit(self) -> int:
+        """Thinking included."""
+        thinking = _THINKING_TOKENS.get(self.llm_effort or "", _USUAL_THINKING_TOKENS)
+        return self.llm_reply_tokens or ANSWER_TOKENS + thinking
 
     @property
     def llm_is_local(self) -> bool:

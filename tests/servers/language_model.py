@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.llm.comprehension import ITEMS, PASSAGES
 from tests.servers.plain_http import PlainHttp, Response
 
 KEY = "loopback-key"
@@ -28,7 +29,17 @@ class Call:
     def purpose(self):
         if self.system.startswith("Translate"):
             return "translation"
+        if "<draft>" in self.user:
+            return "mending"
+        if all(text in self.user for text in PASSAGES.values()):
+            return "reading_test"
         return "rewording" if "Standalone question:" in self.user else "answer"
+
+
+def careful(call):
+    """What a model that passes says in the reading test."""
+    [item] = (item for item in ITEMS if item.question in call.user)
+    return f"It is {item.fact} [{item.passage}]." if item.passage else "NO_ANSWER"
 
 
 def error(status, message, code=None, **headers):
@@ -36,7 +47,7 @@ def error(status, message, code=None, **headers):
 
 
 class LanguageModelServer(PlainHttp):
-    """`answer`, `rewording` and `translation` hold what it says to each kind of call.
+    """An attribute for each `Call.purpose` holds what it says. Without `mending`, it is `answer`.
 
     Each is text, `Said`, a `Response`, a function of the `Call`, or a list of those to use in turn.
     """
@@ -44,7 +55,8 @@ class LanguageModelServer(PlainHttp):
     def __init__(self):
         super().__init__(self._handle)
         self.calls = []
-        self.answer = self.rewording = self.translation = "ready"
+        self.answer = self.rewording = self.translation = self.reading_test = "ready"
+        self.mending = None
 
     def settings(self, provider):
         return {
@@ -73,6 +85,7 @@ class LanguageModelServer(PlainHttp):
             return error(401, f"Incorrect API key provided: {key}")
         self.calls.append(call)
         said = getattr(self, call.purpose)
+        said = self.answer if said is None else said
         said = said.pop(0) if isinstance(said, list) else said
         said = said(call) if callable(said) else said
         if isinstance(said, Response):

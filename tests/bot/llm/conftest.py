@@ -33,6 +33,13 @@ def server():
     server.close()
 
 
+@pytest.fixture
+def make_writing_app(sample_home, make_app, server):
+    return lambda **changes: make_app(
+        **server.settings("openai") | {"llm_check": "words"} | changes
+    )
+
+
 @pytest.fixture(params=["openai", "anthropic"])
 def provider(request):
     return request.param

@@ -153,7 +153,8 @@ def test_the_nli_model_stops_a_contradiction_and_passes_a_paraphrase():
     ],
 )
 def test_only_sources_relied_on_are_numbered(reply, posted, cited):
-    assert numbered_anew(reply, sentences_of(reply), verdict_on(reply)) == (posted, cited)
+    text, used = numbered_anew(reply, sentences_of(reply), verdict_on(reply), "ab")
+    assert (text, used) == (posted, [[number] for number in cited])
 
 
 PIECES = [
@@ -177,4 +178,4 @@ def test_no_markup_hides_a_foreign_figure(pieces):
     reply = "".join(pieces)
     verdict = verdict_on(reply)
     if not isinstance(verdict, Failure):
-        assert "777" not in numbered_anew(reply, sentences_of(reply), verdict)[0]
+        assert "777" not in numbered_anew(reply, sentences_of(reply), verdict, "ab")[0]

@@ -3,6 +3,7 @@ import pytest
 from bot.answers import Turn
 from bot.llm.model import tokens_in
 from tests.bot.llm.conftest import BULBS, RETURNS, brief, source
+from tests.servers.language_model import error
 
 GERMAN = "Sie können eine Lampe innerhalb von 30 Tagen nach der Lieferung zurückgeben [1]."
 
@@ -27,13 +28,13 @@ def test_only_the_cited_source_is_listed_and_keeps_its_text(make_writer, server)
 def test_saying_that_the_passages_do_not_answer_is_a_decline(make_writer, server, said):
     server.answer = said
     draft = make_writer().write(brief("Do you offer gift wrap?"))
-    assert (draft.text, draft.citations, draft.trace["result"]) == ("", (), "declined")
+    assert (draft.text, draft.citations, draft.declined) == ("", (), True)
 
 
 def test_the_prompt_holds_company_tone_thread_and_passages_in_order(make_writer, server):
     history = (Turn("user", "My lamp came today."), Turn("assistant", "Enjoy it [2]."))
     make_writer(company_name="Lumen {Co}", tone="formal").write(brief(history=history))
-    [call] = server.calls
+    call = server.calls[0]
     assert "Lumen {Co}" in call.system
     assert "formal" in call.system
     parts = ["[1] Returns", "[2] Bulbs", "Customer: My lamp", "Support: Enjoy it.", "Question: How"]
@@ -46,11 +47,12 @@ def test_the_prompt_keeps_to_its_budget(make_writer, server, filler):
     sources = (source(1, "Returns", f"{RETURNS}\n\n{long}"), source(2, "Bulbs", BULBS))
     server.answer = "Bulbs last about 15,000 hours [2]."
     asked = brief(f"Can I return it?\n{long}", (Turn("user", long),) * 8, sources=sources)
-    draft = make_writer(llm_prompt_tokens=800).write(asked)
-    [call] = server.calls
-    assert tokens_in(call.system + call.user) <= 800
-    assert "Can I return it?" in call.user
-    assert "30 days" in call.user
+    draft = make_writer(llm_prompt_tokens=1500).write(asked)
+    assert [call.purpose for call in server.calls] == ["answer", "mending"]
+    for call in server.calls:
+        assert tokens_in(call.system + call.user) <= 1500
+        assert "Can I return it?" in call.user
+        assert "30 days" in call.user
     assert draft.trace["reason"] == "there is no passage [2]"
 
 
@@ -75,9 +77,9 @@ def test_another_language_is_checked_in_translation(make_writer, server):
 @pytest.mark.parametrize(
     ("answer", "translation", "calls"),
     [
-        (GERMAN.replace("30", "60"), "1. You can return a lamp within 30 days.", 1),
-        (GERMAN.replace("können eine", "können keine"), "1. You cannot return a lamp.", 2),
-        (GERMAN, "Certainly!", 2),
+        (GERMAN.replace("30", "60"), "1. You can return a lamp within 30 days.", 2),
+        (GERMAN.replace("können eine", "können keine"), "1. You cannot return a lamp.", 4),
+        (GERMAN, "Certainly!", 4),
     ],
 )
 def test_another_language_does_not_escape_the_check(
@@ -90,7 +92,8 @@ def test_another_language_does_not_escape_the_check(
 
 def test_a_help_center_in_another_language_is_checked_by_its_words(make_writer, server):
     sources = (source(1, "Rückgabe", GERMAN.replace(" [1]", "")),)
-    server.answer = [GERMAN, "Wir schenken Ihnen außerdem einen wunderschönen Teppich [1]."]
+    server.mending = "Wir schenken Ihnen außerdem einen wunderschönen Teppich [1]."
+    server.answer = [GERMAN, server.mending]
     writer = make_writer(language="de", llm_check="full")
     results = [writer.write(brief(sources=sources)).trace["result"] for _ in range(2)]
     assert results == ["written", "failed"]
@@ -113,6 +116,29 @@ def test_a_reply_that_loops_is_not_posted(make_writer, server, said):
     assert make_writer().write(brief()).trace["reason"] == "the reply repeats itself"
 
 
+def test_one_request_names_every_failed_sentence_and_its_reply_is_checked(make_writer, server):
+    server.answer = "Return it within 90 days [1]. Print the label [1]. Bulbs cost $3 [2]."
+    server.mending = "You can return a lamp within 30 days [1]."
+    draft = make_writer().write(brief())
+    assert (draft.text, draft.trace["result"]) == (server.mending, "mended")
+    [first], [second] = server.prompts(), server.prompts("mending")
+    faults = second.removeprefix(first).partition("</draft>")[2]
+    assert ["90 days" in faults, "label" in faults, "$3" in faults] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("mending", "posted"),
+    [("Bulbs last 77 hours.", BULBS), (error(400, "no"), BULBS), ("NO_ANSWER", "")],
+)
+def test_a_reply_beyond_mending_gives_way_to_the_passage_that_it_chose(
+    make_writer, server, mending, posted
+):
+    server.answer, server.mending = "Bulbs last 99 hours [2].", mending
+    draft = make_writer().write(brief())
+    assert (draft.text, len(server.calls)) == (posted, 2)
+    assert [(c.number, c.id) for c in draft.citations] == [(1, "bulbs")] * bool(posted)
+
+
 def test_tags_around_the_reply_are_dropped(make_writer, server):
     server.answer = "<reply>\n\nYou can return a lamp [1].\n\n</reply>"
     assert make_writer().write(brief()).text == "You can return a lamp [1]."
@@ -133,6 +159,6 @@ def test_an_articles_footnotes_are_neither_shown_nor_evidence(make_writer, serve
 
 
 def test_without_the_check_only_citation_numbers_matter(make_writer, server):
-    server.answer = ["Lamps are free [1].", "Lamps are free [9]."]
+    server.answer = ["Lamps are free [1].", "Lamps are free [9].", "Lamps are free [9]."]
     writer = make_writer(llm_check="off")
     assert [writer.write(brief()).text for _ in range(2)] == ["Lamps are free [1].", RETURNS]

@@ -98,6 +98,7 @@ def test_reasoning_is_dropped(make_writer, server, provider, reasoning):
 
 
 def test_a_temperature_is_sent_only_when_set(make_writer, server, provider):
+    server.answer = GOOD
     make_writer(provider).write(brief())
     make_writer(provider, llm_temperature=0).write(brief())
     assert [r.json.get("temperature", "none") for r in server.requests] == ["none", 0]
@@ -115,8 +116,38 @@ def test_the_length_field_is_swapped_once_and_remembered(make_writer, server, re
     assert [known in request.json for request in server.requests] == [False, True, True]
 
 
+@pytest.mark.parametrize(
+    ("effort", "limit", "for_anthropic"),
+    [
+        (None, 4000, {}),
+        ("None", 1000, {"thinking": {"type": "disabled"}}),
+        ("minimal", 4000, {"output_config": {"effort": "low"}}),
+        ("high", 8000, {"output_config": {"effort": "high"}}),
+    ],
+)
+def test_the_limit_is_one_that_ollama_reads_and_leaves_room_for_thinking(
+    make_writer, server, effort, limit, for_anthropic
+):
+    server.answer = GOOD
+    for provider in ("openai", "anthropic"):
+        make_writer(provider, llm_effort=effort).write(brief())
+    for_openai = {"reasoning_effort": effort.lower()} if effort else {}
+    for request, expected in zip(server.requests, (for_openai, for_anthropic), strict=True):
+        options = {
+            k: v for k, v in request.json.items() if k not in ("model", "messages", "system")
+        }
+        assert options == {"max_tokens": limit} | expected
+
+
+def test_a_key_for_several_workspaces_is_told_which_or_the_setting_is_named(make_writer, server):
+    server.answer, needed = GOOD, error(400, "anthropic-workspace-id is required for this key")
+    server.fault = lambda r: None if r.headers["anthropic-workspace-id"] == "wrkspc_1" else needed
+    assert "DESKHAND_LLM_WORKSPACE_ID" in make_writer("anthropic").write(brief()).trace["reason"]
+    assert make_writer("anthropic", llm_workspace_id="wrkspc_1").write(brief()).text == GOOD
+
+
 def test_the_sdks_own_variables_are_ignored(make_writer, server, provider, monkeypatch):
-    other = LanguageModelServer()
+    other, server.answer = LanguageModelServer(), GOOD
     for sdk in ("OPENAI", "ANTHROPIC"):
         monkeypatch.setenv(f"{sdk}_BASE_URL", other.url)
         for name in ("API_KEY", "AUTH_TOKEN", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
@@ -139,6 +170,7 @@ def test_the_sdks_own_variables_are_ignored(make_writer, server, provider, monke
         ({"llm_provider": "ollama"}, "DESKHAND_LLM_PROVIDER.*'openai'"),
         ({"llm_base_url": "localhost:11434"}, "DESKHAND_LLM_BASE_URL: write a whole address"),
         ({"llm_api_key": "two words"}, "DESKHAND_LLM_API_KEY"),
+        ({"llm_effort": "lots"}, "DESKHAND_LLM_EFFORT.*'medium'"),
     ],
 )
 def test_incomplete_settings_name_their_fix(given, named):

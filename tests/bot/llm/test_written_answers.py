@@ -1,22 +1,21 @@
 """The whole engine on the sample help center, with a scripted language model."""
 
+import os
+import re
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from bot.answering.writer import Effort, Finding
-from bot.answers import Answer, Outcome, Question, Turn
+from bot.answers import Outcome, Question, Turn
 from bot.llm.budget import today
-from bot.llm.model import LanguageModel
-from bot.llm.query_rewriting import QueryRewriter
 from bot.store.answers import load_answer
 from deskhand.checks import checks_for
 from deskhand.cli.display import explanation
 from retrieval.documents import Audience, Document, Kind, Scope
 from storage.errors import DeskhandError
-from tests.bot.llm.conftest import source
 from tests.servers.language_model import PROMPT_TOKENS, REPLY_TOKENS, error
 
 REFUND = Question("Can I get a refund of my subscription payment?")
@@ -25,13 +24,6 @@ RESETTING = (
     Turn("user", "How do I reset my password?"),
     Turn("assistant", "Select Forgot password, and open the link in the email."),
 )
-
-
-@pytest.fixture
-def make_writing_app(sample_home, make_app, server):
-    return lambda **changes: make_app(
-        **server.settings("openai") | {"llm_check": "words"} | changes
-    )
 
 
 def why(app, answer):
@@ -53,7 +45,6 @@ def test_a_written_answer_cites_the_text_that_it_relied_on(make_writing_app, ser
         "refund-policy.md",
     )
     assert "subscription payment if you ask within 14 days" in citation.quote
-    assert len(server.calls) == 1
     assert f"{PROMPT_TOKENS} read, {REPLY_TOKENS} written" in why(app, answer)
 
 
@@ -65,7 +56,7 @@ def test_why_shows_the_sentence_that_failed(make_writing_app, server):
 
 
 @pytest.mark.parametrize("threshold", [0.1, 1.0], ids=["sure", "unsure"])
-@pytest.mark.parametrize("said", ["It takes 77 days [1].", error(400, "no")])
+@pytest.mark.parametrize("said", ["It takes 77 days.", error(400, "no")])
 def test_failure_gives_the_answer_without_a_model(
     make_writing_app, make_app, server, threshold, said
 ):
@@ -88,10 +79,53 @@ def test_writing_below_the_threshold_can_be_allowed(make_writing_app, server):
     assert app.ask(REFUND, "cli").text == RIGHT
 
 
-def test_the_models_decline_lists_no_sources(make_writing_app, server):
+def test_only_a_trusted_models_decline_rules_out_the_close_articles(make_writing_app, server):
     server.answer = "NO_ANSWER"
-    answer = (app := make_writing_app()).ask(REFUND, "cli")
+    answer = (app := make_writing_app(llm_below_threshold=True)).ask(REFUND, "cli")
     assert shown(answer)[:3] == (Outcome.DECLINED, app.phrases("declined"), ())
+    answer = make_writing_app(threshold=0.1).ask(REFUND, "cli")
+    assert (answer.outcome, answer.citations[0].id) == (Outcome.SUGGESTED, "refund-policy.md")
+
+
+def test_a_trusted_model_reads_widely_and_is_cited_by_article_and_section(make_writing_app, server):
+    app = make_writing_app(threshold=1.0, llm_below_threshold=True, llm_second_look=False)
+    filler = "Each kiln is inspected by our staff before it is shipped to you. " * 20
+    sections = {
+        "Firing a kiln": "Hold the **Ignite** dial to fire the kiln.",
+        "Cooling": "Wait nine hours before opening the lid.",
+        **{f"Inspection {name}": filler for name in "ABC"},
+        "Firing a kiln again": "Fire the kiln again by turning the **Resume** dial.",
+    }
+    text = "\n\n".join(f"## {heading}\n\n{body}" for heading, body in sections.items())
+    app.library.put("help", [Document("kiln", "Kilns", text, url="https://help.example.com/kiln")])
+    question, cooling = Question("How do I fire a kiln?"), sections["Cooling"]
+
+    def ask(reply):
+        def numbered(call):
+            passages = re.split(r"(?m)^\[\d\] ", call.user)
+            holding = {
+                w: n
+                for n, p in enumerate(passages)
+                for w in ("lid", "Resume")
+                if w in p and "Kilns" in p
+            }
+            assert sorted(holding.values()) == [1, 2]
+            return reply.format(**holding)
+
+        server.answer = numbered
+        return app.ask(question, "cli")
+
+    answer = ask("Wait nine hours before opening the lid [{lid}]. Turn the Resume dial [1][2].")
+    read = Counter(answer.trace["writer"]["passages"])
+    assert (read.total(), max(read.values()), read["help/kiln"]) == (8, 2, 2)
+    assert answer.text == "Wait nine hours before opening the lid [1]. Turn the Resume dial [1]."
+    [citation] = answer.citations
+    assert (citation.number, citation.url) == (1, "https://help.example.com/kiln#cooling")
+    assert cooling in citation.quote and "Resume" in citation.quote
+
+    quoted = ask("Wait 77 hours before opening the lid [{lid}].")
+    assert (quoted.outcome, quoted.text) == (Outcome.ANSWERED, cooling)
+    assert [c.url for c in quoted.citations] == [citation.url]
 
 
 def test_without_evidence_nothing_is_written_whatever_the_rewording(make_writing_app, server):
@@ -136,27 +170,21 @@ def test_two_parts_get_two_more_searches_and_no_third(make_writing_app, server):
     assert [c.id for c in answer.citations] == ["reset-password.md", "refund-policy.md"]
 
 
-def test_a_sure_rewording_is_read_before_an_unsure_search(make_writing_app, server):
-    app = make_writing_app()
-    declined = Answer(REFUND, Outcome.DECLINED, "")
-    weak, strong = (source(1, "Plans", "Plans renew."),), (source(2, "Refunds", "Ask us."),)
-    server.rewording = "Can I get a refund?"
-    model = LanguageModel(app.provider, None, app.settings)
-    found = QueryRewriter(model, app.terms, "en", app.settings)(
-        REFUND,
-        Finding(declined, weak, reading=weak),
-        lambda _: Finding(declined, strong, sure=True, reading=strong),
-        Effort(),
-    )
-    assert [passage.title for passage in found.reading] == ["Refunds", "Plans"]
-
-
-def test_a_question_in_another_language_is_searched_in_translation(make_writing_app, server):
+@pytest.mark.parametrize(
+    ("text", "trusted"),
+    [("¿Me pueden devolver el dinero que pagué?", False), ("¿Reembolso?", True)],
+)
+def test_a_question_in_another_language_is_searched_in_translation(
+    make_writing_app, server, text, trusted
+):
     server.rewording = REFUND.text
     server.answer = "Sí, puede pedir el reembolso completo durante los 14 días siguientes [1]."
     server.translation = "1. Yes, you can ask for a full refund within 14 days."
-    answer = make_writing_app().ask(Question("¿Me pueden devolver el dinero que pagué?"), "cli")
+    app = make_writing_app(llm_below_threshold=trusted)
+    answer = app.ask(Question(text), "cli")
     assert (answer.text, answer.citations[0].id) == (server.answer, "refund-policy.md")
+    server.answer = error(400, "no")
+    assert app.ask(Question(text), "cli").citations[0].id == "refund-policy.md"
 
 
 @pytest.mark.parametrize(
@@ -165,7 +193,8 @@ def test_a_question_in_another_language_is_searched_in_translation(make_writing_
 )
 def test_a_second_search_keeps_to_the_scope(make_writing_app, server, scope, is_seen):
     server.rewording = "Why do accents look wrong in the exported CSV?"
-    make_writing_app().ask(Question(f"{REFUND.text} {server.rewording}", scope=scope), "cli")
+    app = make_writing_app(llm_below_threshold=True)
+    app.ask(Question(f"{REFUND.text} {server.rewording}", scope=scope), "cli")
     assert any("UTF-8 for Excel" in prompt for prompt in server.prompts()) == is_seen
 
 
@@ -177,12 +206,12 @@ def test_a_public_tickets_prompt_holds_nothing_of_its_customer(make_writing_app,
         "Turn off **Duplex** in the label printer dialog.",
         url="https://desk.example.com/9",
         kind=Kind.TICKET,
-        problem="Our label printer jams on every sourdough order.",
+        problem="Our label printer jams on every sourdough order. " * 40,
     )
     app.library.put("tickets", [replace(ticket, audience=Audience.PUBLIC)])
     app.ask(Question("Why does my label printer jam?"), "cli")
     [prompt] = server.prompts()
-    assert "Duplex" in prompt
+    assert prompt.count("Duplex") == 1
     assert not any(word in prompt for word in ("Pelican", "sourdough", "desk.example.com"))
 
 
@@ -197,7 +226,6 @@ def test_measuring_is_outside_the_budget_and_says_so(make_writing_app, server, c
 
 def test_doctor_tries_the_model_and_says_where_text_goes(make_writing_app, server):
     local = "\n".join(dict(checks_for(make_writing_app()))["writer"]())
-    assert len(server.calls) == 1
     assert "No text leaves this machine" in local
     app = make_writing_app(llm_api_key="wrong")
     assert app.provider  # built for loopback before the address is changed
@@ -206,11 +234,15 @@ def test_doctor_tries_the_model_and_says_where_text_goes(make_writing_app, serve
         dict(checks_for(app))["writer"]()
 
 
-def test_without_a_model_no_sdk_is_imported(tmp_path):
+def test_without_a_model_no_sdk_is_imported(tmp_path, pytestconfig):
     program = (
         "import sys; from deskhand.application import Application; import deskhand.checks;"
         "from deskhand.settings import load_settings; app = Application(load_settings());"
         "app.engine; print(app.entailer, {'openai', 'anthropic', 'httpx2'} & set(sys.modules))"
     )
-    ran = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
-    assert ran.stdout.split() == [b"None", b"set()"]
+    # This checkout, wherever the installed package points.
+    env = os.environ | {"PYTHONPATH": str(pytestconfig.rootpath)}
+    ran = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, env=env, capture_output=True
+    )
+    assert ran.stdout.split() == [b"None", b"set()"], ran.stderr.decode()
