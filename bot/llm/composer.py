@@ -132,7 +132,9 @@ def _to_quote(brief: Brief, chosen: Citation | None) -> Brief:
     if chosen is None or not (brief.sources or brief.trusted):
         return brief
     for sure in brief.sources[:1]:
-        if (_document(sure), sure.section) == (_document(chosen), chosen.section):
+        # Within the search's own article, a weak model picks worse than the search does.
+        knows_better = brief.trusted and sure.section != chosen.section
+        if _document(sure) == _document(chosen) and not knows_better:
             return brief
     return replace(brief, sources=[replace(chosen, number=1)])
 

@@ -95,7 +95,7 @@ def answering(
     room -= int(room * MENDING_SHARE)
     asked = _asked(question, room // 4)
     conversation = _conversation(question, room // 4)
-    room -= tokens_in(asked + conversation)
+    room = max(room - tokens_in(asked + conversation), SHORTEST_PASSAGE_TOKENS)
     passages: list[str] = []
     for reading in readings:
         if room < SHORTEST_PASSAGE_TOKENS:

@@ -88,9 +88,12 @@ class QueryRewriter:
         return self._is_foreign(question) and language_of(query) == self.language
 
     def _is_foreign(self, question: Question) -> bool:
-        # Short texts are too easily taken for another language.
-        is_long = len(question.text.encode(errors="replace")) >= 25
-        return is_long and self.language not in (MIXED, language_of(question.text))
+        # Short texts are too easily taken for another language, so stop words overrule the guess.
+        words = question.text.split()
+        is_plain = 3 * sum(not self.terms.of(word) for word in words) >= len(words)
+        if is_plain or len(question.text.encode(errors="replace")) < 25:
+            return False
+        return self.language not in (MIXED, language_of(question.text))
 
 
 def _lead(first: Found, more: list[Found], freely: bool) -> Found:

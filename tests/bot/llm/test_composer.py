@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from bot.answering.reading import Reading
 from bot.answers import Turn
 from bot.llm.model import tokens_in
 from tests.bot.llm.conftest import BULBS, RETURNS, brief, source
@@ -137,6 +140,15 @@ def test_a_reply_beyond_mending_gives_way_to_the_passage_that_it_chose(
     draft = make_writer().write(brief())
     assert (draft.text, len(server.calls)) == (posted, 2)
     assert [(c.number, c.id) for c in draft.citations] == [(1, "bulbs")] * bool(posted)
+
+
+@pytest.mark.parametrize(("trusted", "posted"), [(True, "Labels are free."), (False, RETURNS)])
+def test_only_a_trusted_model_overrules_the_section_of_a_sure_quote(
+    make_writer, server, trusted, posted
+):
+    server.answer = "Labels cost $77 [1]."
+    labels = replace(source(1, "Returns", "Labels are free."), section="Labels")
+    assert make_writer().write(brief(reading=[Reading.of(labels)], trusted=trusted)).text == posted
 
 
 def test_tags_around_the_reply_are_dropped(make_writer, server):

@@ -22,6 +22,7 @@ QUESTIONS = {
 
 def test_a_weak_models_replies_are_posted_only_when_they_pass(sample_home, make_app, server):
     server.answer = server.rewording = server.translation = server.reading_test = real_model(MODEL)
+    server.mending = "It takes 777 days [1]."  # a second real reply would double the time
     app = make_app(**server.settings("openai"), llm_seconds=300, threshold=0.1)
     results = []
     for text, article in QUESTIONS.items():

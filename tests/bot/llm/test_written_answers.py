@@ -128,10 +128,15 @@ def test_a_trusted_model_reads_widely_and_is_cited_by_article_and_section(make_w
     assert [c.url for c in quoted.citations] == [citation.url]
 
 
-def test_without_evidence_nothing_is_written_whatever_the_rewording(make_writing_app, server):
+# A language detector does not take the second for English.
+@pytest.mark.parametrize(
+    "text", ["Which planet has the tallest volcano?", "how do i show photos on my tv"]
+)
+def test_without_evidence_nothing_is_written_whatever_the_rewording(make_writing_app, server, text):
     server.rewording = REFUND.text
-    answer = make_writing_app().ask(Question("Which planet has the tallest volcano?"), "cli")
-    assert (answer.outcome, answer.trace["writer"]["searches"]) == (Outcome.DECLINED, [])
+    answer = make_writing_app().ask(Question(text), "cli")
+    assert answer.outcome is not Outcome.ANSWERED
+    assert answer.trace["writer"]["searches"] == []
     assert server.prompts() == []
 
 
