@@ -11,9 +11,10 @@ from bot.answering.excerpts import Excerpts
 from bot.answering.finder import Finder
 from bot.answering.foreign import Language
 from bot.answering.junk import Junk
+from bot.answering.reading import Reader
 from bot.answering.replier import Replier
 from bot.answering.suggestions import Suggestions
-from bot.answering.writer import Quoter, SearchAgain, Writer
+from bot.answering.writer import Quoter
 from bot.answers import Answer, Question
 from bot.llm.budget import Budget
 from bot.llm.check import Check
@@ -22,6 +23,7 @@ from bot.llm.grounding import STRICT, Grounding, Limits
 from bot.llm.model import LanguageModel
 from bot.llm.provider import Provider
 from bot.llm.query_rewriting import QueryRewriter
+from bot.llm.trust import Trust
 from bot.phrases import Phrases
 from bot.staff.verdicts import verified_on
 from bot.store.answers import record_answer
@@ -202,6 +204,10 @@ class Application:
         return Check(support if is_on else None, english=self.settings.language == "en")
 
     @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.passage_store, self.phrases)
+
+    @cached_property
     def engine(self) -> Engine:
         return self._engine(self.budget if self.provider else None)
 
@@ -210,7 +216,7 @@ class Application:
         if self.provider is None:
             return self.engine
         log.warning(
-            "Each question may call %s, up to three times. Those tokens do not count towards "
+            "Each question may call %s, up to five times. Those tokens do not count towards "
             "DESKHAND_LLM_DAILY_TOKENS. To measure without it, set DESKHAND_LLM_PROVIDER=.",
             self.settings.llm_model,
         )
@@ -218,16 +224,14 @@ class Application:
 
     def _engine(self, budget: Budget | None) -> Engine:
         settings = self.settings
-        writer: Writer = Quoter(self.phrases)
-        second_look: SearchAgain | None = None
+        quoter, language = Quoter(self.phrases), Language(settings.language, self.terms)
+        replier = Replier(self.finder, self.citer, self.suggestions, quoter, self.phrases)
         if self.provider:
             model = LanguageModel(self.provider, budget, settings)
-            writer = Composer(model, self.check, writer, settings)
-            second_look = QueryRewriter(model, self.terms, settings.language, settings)
-        replier = Replier(
-            self.finder, self.citer, self.suggestions, writer, self.phrases, second_look
-        )
-        language = Language(settings.language, self.terms)
+            replier.writer = Composer(model, self.check, quoter, settings)
+            replier.reader, replier.trust = self.reader, Trust(model, self.database, settings)
+            if settings.llm_second_look:
+                replier.second_look = QueryRewriter(model, self.terms, language, settings)
         return Engine(replier, self.phrases, language, partial(offer_behind, self.database))
 
     def ask(self, question: Question, origin: str) -> Answer:

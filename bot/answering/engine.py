@@ -68,7 +68,7 @@ class Engine:
         if self._lost_for_its_language(answer):
             notice = self.phrases("other_language", language=self.language.name)
             answer = replace(answer, outcome=Outcome.DECLINED, text=notice, citations=())
-        elif self.replier.second_look is None:  # a language model takes the message whole
+        elif self.replier.reader is None:  # a language model takes the message whole
             answer = self._part_by_part(answer, earlier, watch)
         return replace(answer, question=question)
 

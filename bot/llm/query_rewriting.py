@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.answering.finder import Found
+from bot.answering.foreign import Language
 from bot.answering.writer import Effort
 from bot.answers import Question
 from bot.llm import prompts
 from bot.llm.check import language_of
 from bot.llm.model import LanguageModel
 from bot.llm.settings import WritingSettings
-from retrieval.languages import MIXED
 from retrieval.terms import Terms
 from storage.errors import DeskhandError
 
@@ -36,7 +36,7 @@ _LABEL = re.compile(r"(?i)^\W*(?:\d[.)]\s*)?(?:(?:standalone )?question(?: \d)?:
 class QueryRewriter:
     model: LanguageModel
     terms: Terms
-    language: str
+    language: Language
     settings: WritingSettings
 
     def __call__(
@@ -62,7 +62,7 @@ class QueryRewriter:
         except Exception:
             log.exception("The second look failed, so the first search stands.")
         # The first search says little about a question in another language.
-        is_foreign = bool(more) and self._is_foreign(question)
+        is_foreign = bool(more) and self.language.is_foreign(question.text)
         lead = _lead(first, more, freely=trusted or is_foreign)
         return [lead, *(found for found in (*more, first) if found is not lead)]
 
@@ -85,15 +85,7 @@ class QueryRewriter:
         if 2 * len(terms & (asked | earlier)) >= len(terms):
             return bool(terms & asked) or len(asked) < 3
         # A translation shares no words.
-        return self._is_foreign(question) and language_of(query) == self.language
-
-    def _is_foreign(self, question: Question) -> bool:
-        # Short texts are too easily taken for another language, so stop words overrule the guess.
-        words = question.text.split()
-        is_plain = 3 * sum(not self.terms.of(word) for word in words) >= len(words)
-        if is_plain or len(question.text.encode(errors="replace")) < 25:
-            return False
-        return self.language not in (MIXED, language_of(question.text))
+        return self.language.is_foreign(question.text) and language_of(query) == self.language.code
 
 
 def _lead(first: Found, more: list[Found], freely: bool) -> Found:

@@ -26,6 +26,7 @@ def reindex() -> None:
     """Rebuild the search index from the database, while questions keep being answered."""
     with application() as app:
         say(f"Indexed {app.indexer.rebuild()} passages.")
+        app.headings.fill()
 
 
 def sign_in(

@@ -89,6 +89,8 @@ class Service:
             yield web.url
 
     def _prepare(self) -> None:
+        if trust := self._app.engine.replier.trust:
+            trust.start()
         self._app.load_models()
         self._models_loaded = True
         try:
