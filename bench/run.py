@@ -20,7 +20,10 @@ def main() -> None:
     node = os.environ.get("DESKHAND_TEST_ELASTICSEARCH_URL")
     on_node = ["--set", f"elasticsearch_url={node}", "--set", "elasticsearch_index=deskhand-bench"]
     steps = {
-        "Quality": ["quality", "--plot", str(OUT / "precision-coverage.png")],
+        "Help centers": ["held_out", "--plot", str(OUT / "precision-coverage.png")],
+        "Other corpora": ["quality"],
+        "What a language model reads": ["reading"],
+        "Teaching": ["teaching"],
         "Beside Haystack": ["speed"],
         "Start-up and memory": ["footprint"],
         "Scale": ["scale", *(["--elasticsearch", node] if node else [])],

@@ -13,6 +13,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench.corpora import HELP_CENTERS, documents_of, load, trials
+from bench.fit import use
+from bench.held_out import weights_without
 from bench.tables import print_table
 from deskhand.evaluation.question_files import QuestionRow, read_questions
 from deskhand.evaluation.scoring import Trial, figures_of
@@ -44,6 +46,7 @@ def main() -> None:
             "other questions": [q for q in questions if q.id not in ids],
         }
         with load(f"{corpus}-taught", documents_of(options.data / corpus)) as app:
+            use(app, weights_without(corpus))
             for name, some in sets.items():
                 pooled[name, "before"] += trials(app, some)
             teach_questions(app, lessons)

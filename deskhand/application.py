@@ -244,7 +244,7 @@ class Application:
 
     def load_models(self) -> None:
         self.embedder.embed_query("ready")
-        self.headings.embed_query("ready")
+        self.headings.is_available()
         self.reranker.score("ready", ["ready"])
         dictionary_of(self.settings.language)
         if self.entailer:
@@ -256,7 +256,7 @@ class Application:
             self.indexer.catch_up()
         except IndexUnavailable as error:
             log.warning("%s The changes are stored, and reach the index when it is back.", error)
-        self.headings.fill()
+        self.search.embed_ahead()
 
     def language_warnings(self, source: str) -> list[str]:
         texts = self.library.sample(source, LANGUAGE_SAMPLE)

@@ -58,7 +58,8 @@ def _database(app: Application) -> list[str]:
 def _models(app: Application) -> list[str]:
     app.load_models()
     checker = [app.settings.nli_model] if app.entailer else []
-    return [app.settings.embedder, app.settings.reranker, *checker]
+    headings = app.headings.problem or app.settings.heading_embedder
+    return list(filter(None, [app.settings.embedder, headings, app.settings.reranker, *checker]))
 
 
 def _writer(app: Application) -> list[str]:

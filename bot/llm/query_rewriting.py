@@ -52,7 +52,7 @@ class QueryRewriter:
             return [first]
         more: list[Found] = []
         try:
-            prompt = prompts.searching(question, self.language, self.settings)
+            prompt = prompts.searching(question, self.language.code, self.settings)
             reply = self.model.ask(prompt, effort, SHARE_OF_TIME)
             for query in self._queries(reply, question, trusted):
                 effort.searches.append(query)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-FLOORED = ("hit@1", "hit@5", "mrr@10", "precision", "coverage", "holds_answer")
+FLOORED = ("hit@1", "hit@5", "mrr@10", "precision", "coverage", "holds_answer", "offered")
 SHOWN_PER_STAGE = 10
 
 

@@ -26,7 +26,7 @@ def reindex() -> None:
     """Rebuild the search index from the database, while questions keep being answered."""
     with application() as app:
         say(f"Indexed {app.indexer.rebuild()} passages.")
-        app.headings.fill()
+        app.search.embed_ahead()
 
 
 def sign_in(

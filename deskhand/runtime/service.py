@@ -79,7 +79,7 @@ class Service:
             started.push_async_callback(asyncio.to_thread, schedule.stop)
             periodic.every(0.5, "Starting syncs", schedule.start_due)
             periodic.every(0.5, "Updating the index", partial(app.indexer.catch_up, wait=False))
-            periodic.every(2, "Embedding headings", app.headings.fill)
+            periodic.every(2, "Embedding headings", app.search.embed_ahead)
             periodic.every(3600, "Pruning the change log", app.indexer.prune_log)
             workflow.add_jobs(periodic)
             for workers in workflow.workers(on_answer=self._metrics.count):

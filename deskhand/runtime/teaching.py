@@ -12,9 +12,8 @@ from bot.staff.teaching.places import holding
 from bot.staff.teaching.questions import as_wording
 from deskhand.application import Application
 from deskhand.evaluation.question_files import QuestionRow
-from retrieval.documents import Audience, digest
+from retrieval.documents import Audience
 from retrieval.tables import DocumentRow, PassageRow
-from retrieval.vectors import Vectors
 from retrieval.wordings import passages_of
 from storage.errors import DeskhandError
 
@@ -42,8 +41,7 @@ def teach_questions(
             skipped["whose article has no text"] += 1
     plan = [(text, passage_id) for (text, _), passage_id in planned.items()]
     done = _desk(app).perform("teach-file", ACTOR, lessons=plan)
-    # Or the next customer would wait for it.
-    Vectors(app.database, app.embedder).ensure({digest(text): text for text, _ in plan})
+    app.search.embed_ahead()
     known = len(plan) - len(done.details["added"])
     lines = [done.summary + (f" Known already: {known}." if known else "")]
     lines += [f"Skipped {counted(count, 'question')} {why}." for why, count in skipped.items()]

@@ -35,6 +35,7 @@ class Headings:
         self._database = database
         self._embedder = embedder
         self._filled_to = 0
+        self._has_run = False
         self.problem: str | None = None
         if embedder:
             # Kept under the passage's hash, so that they leave with it.
@@ -45,11 +46,20 @@ class Headings:
         if self._embedder is None or self.problem:
             return None
         try:
-            return self._embedder.embed_query(text)
+            vector = self._embedder.embed_query(text)
         except ModelUnavailable as error:
-            self.problem = f"{error} Until a restart with it, fewer questions are answered."
+            self.problem = (
+                f"{error} Without it, the right article is found less often. "
+                "DESKHAND_HEADING_MODEL=off stops looking for it."
+            )
             log.warning("%s", self.problem)
             return None
+        self._has_run = True
+        return vector
+
+    def is_available(self) -> bool:
+        """Loads the model to find out."""
+        return self._has_run or self.embed_query("ready") is not None
 
     def compare(self, query: Vector | None, passages: Sequence[StoredPassage]) -> dict[int, float]:
         """Similarity by `row_id`. Of those that have no vector yet, only the first get one."""
@@ -77,7 +87,7 @@ class Headings:
         lacking = lacking.where(~made.exists()).order_by(col(PassageRow.id)).limit(FILLED_AT_ONCE)
         while self._filled_to < (last or 0):
             if rows := self._database.all(lacking.where(PassageRow.id > self._filled_to)):
-                if self.embed_query("ready") is None:
+                if not self.is_available():
                     return
                 self.vectors.ensure({key: heading_line(match) for _, key, match in rows})
             self._filled_to = rows[-1][0] if rows else last

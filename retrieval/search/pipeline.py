@@ -9,7 +9,7 @@ from itertools import zip_longest
 import numpy as np
 
 from retrieval.condensing import without_urls
-from retrieval.documents import Kind, Scope
+from retrieval.documents import Audience, Kind, Scope
 from retrieval.indexes.indexer import fingerprint
 from retrieval.indexes.protocol import Hits, Index, IndexUnavailable, Query
 from retrieval.models.priority import Priority
@@ -30,6 +30,7 @@ from retrieval.search.spelling import Spelling
 from retrieval.search.taught import Resemblance, TaughtWordings, with_wording
 from retrieval.search.weights import Signals, Weights, probability, weigh
 from retrieval.terms import Terms
+from retrieval.vectors import Vectors
 
 HITS_PER_LIST = 40
 MOST_RERANKED = 6
@@ -134,12 +135,19 @@ class Search:
         evidence = Evidence(queries, vectors, hits, gist.result())
         if not passages:
             return _nothing_found(evidence)
-        evidence = replace(evidence, taught=self._taught(evidence, scope))
+        asked = vectors[0] if evidence.gist is None else evidence.gist
+        evidence = replace(evidence, taught=self.wordings.like(asked, *self._for_wordings(), scope))
         if unlisted := evidence.taught.keys() - {passage.row_id for passage in passages}:
             passages = self.store.passages(list(unlisted), scope) + passages
         evidence = replace(evidence, candidates=self._candidates(evidence, passages))
         watch.lap("headings")
         return evidence
+
+    def embed_ahead(self) -> None:
+        """Make the vectors of headings and wordings that a question would have to wait for."""
+        self.headings.fill()
+        if self.wordings.exist():
+            self.wordings.matrix(self._for_wordings()[0], Scope(Audience.STAFF))
 
     def read_through(self, evidence: Evidence, best: Candidate, scope: Scope) -> list[Candidate]:
         """Every passage of a found document with its signals, in reading order."""
@@ -162,12 +170,11 @@ class Search:
             [Query(query.terms, vector, model, kind, scope, HITS_PER_LIST) for kind in kinds]
         )
 
-    def _taught(self, evidence: Evidence, scope: Scope) -> dict[int, Resemblance]:
-        if evidence.gist is None:
-            model = self.store.vectors, self._similarity
-            return self.wordings.like(evidence.vectors[0], *model, scope)
-        model = self.headings.vectors, self.headings.similarity
-        return self.wordings.like(evidence.gist, *model, scope)
+    def _for_wordings(self) -> tuple[Vectors, Similarity]:
+        """The heading model where there is one, since a wording is as short as a heading."""
+        if self.headings.is_available():
+            return self.headings.vectors, self.headings.similarity
+        return self.store.vectors, self._similarity
 
     def _candidates(self, evidence: Evidence, passages: Sequence[StoredPassage]) -> list[Candidate]:
         matrix = np.stack([passage.vector for passage in passages])

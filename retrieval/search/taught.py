@@ -1,12 +1,11 @@
 """Finds the taught wordings that a question resembles."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from retrieval.documents import Scope
+from retrieval.documents import Audience, Scope
 from retrieval.models.protocols import Vector
 from retrieval.search.fusion import Candidate
 from retrieval.search.similarity import Similarity
@@ -29,15 +28,16 @@ class TaughtWordings:
     def __init__(self, wordings: Wordings) -> None:
         self._wordings = wordings
         self._loaded: dict[tuple[Scope, str], tuple[Sequence[Taught], Vector]] = {}
-        self._loading = threading.Lock()
+
+    def exist(self) -> bool:
+        return bool(self._wordings.visible(Scope(Audience.STAFF)))
 
     def like(
         self, query: Vector, vectors: Vectors, similarity: Similarity, scope: Scope
     ) -> dict[int, Resemblance]:
         """By the passage's `row_id`, most alike first."""
-        if not (taught := self._wordings.visible(scope)):
-            return {}
-        scores = similarity.between(query, self._matrix(taught, vectors, scope))
+        taught, matrix = self.matrix(vectors, scope)
+        scores = similarity.between(query, matrix) if taught else []
         found: dict[int, Resemblance] = {}
         for at in np.argsort(scores)[::-1]:
             if scores[at] < ALIKE or len(found) == MOST_PASSAGES:
@@ -45,14 +45,15 @@ class TaughtWordings:
             found.setdefault(taught[at].passage_id, Resemblance(taught[at].text, scores[at]))
         return found
 
-    def _matrix(self, taught: Sequence[Taught], vectors: Vectors, scope: Scope) -> Vector:
-        with self._loading:
-            known = self._loaded.get((scope, vectors.model))
-            if known is None or known[0] is not taught:
-                made, _ = vectors.ensure({each.match_hash: each.text for each in taught})
-                known = taught, np.stack([made[each.match_hash] for each in taught])
-                self._loaded[scope, vectors.model] = known
-            return known[1]
+    def matrix(self, vectors: Vectors, scope: Scope) -> tuple[Sequence[Taught], Vector]:
+        """The wordings in the scope, and a row for each."""
+        taught = self._wordings.visible(scope)
+        known = self._loaded.get((scope, vectors.model))
+        if known is None or known[0] is not taught:
+            made, _ = vectors.ensure({each.match_hash: each.text for each in taught})
+            known = taught, np.array([made[each.match_hash] for each in taught])
+            self._loaded[scope, vectors.model] = known
+        return known
 
 
 def with_wording(candidate: Candidate, like: Resemblance | None) -> Candidate:

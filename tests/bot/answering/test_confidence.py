@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from bot.answering.confidence import Confidence
@@ -91,7 +92,7 @@ def test_terms_count_anywhere_and_for_a_short_question_in_headings(question, fou
     assert signals["terms_in_headings"] == pytest.approx(in_headings)
 
 
-ALONE = {"follows_up": 0, "similarity": 0.3, "terms_found": 0, "own_similarity": 0, "new_terms": 0}
+ALONE = {"follows_up": 0, "similarity": 0.4, "terms_found": 0, "own_similarity": 0, "new_terms": 0}
 IN_CONTEXT = {
     "follows_up": 1,
     "similarity": 0.9,
@@ -132,19 +133,33 @@ def test_confidence_is_the_chance_of_the_weighted_log_odds(weights, chance):
     assert weighing(**weights).of(signals) == pytest.approx(chance)
 
 
-CLOSE = {
-    "level with the best": ({"score": 10, "reranked": 1}, True),
-    "just within reach": ({"score": 8, "reranked": 1}, True),
-    "too far behind": ({"score": 7.9, "reranked": 9}, False),
-    "never read by the reranker": ({"score": 10, "similarity": 20}, False),
-    "a chance just over 0.4": ({"score": 9, "reranked": -0.4}, True),
-    "a chance just under 0.4": ({"score": 9, "reranked": -0.5}, False),
-}
+def test_the_word_that_a_near_miss_lacks_counts_by_its_rarity():
+    best = candidate(passage(document("Export"), "Choose the invoices."))
+    none, common, rare = (
+        signals_of(best, question=f"how do I export {word} invoices")["rare_word_missing"]
+        for word in ("the", "good", "watermarked")
+    )
+    assert 0 == none < common < 0.5 < rare <= 1
 
 
-@pytest.mark.parametrize(("scores", "is_close"), CLOSE.values(), ids=CLOSE)
-def test_a_link_is_near_the_best_and_plausible_as_if_it_led(scores, is_close):
-    # A clear lead just makes up for the bias.
-    confidence = weighing(bias=-5, lead=1, reranker=1, similarity=1)
-    best, other = candidate(score=10), candidate(**{"similarity": 0} | scores)
-    assert confidence.is_close(evidence_of(best, other), other, best) is is_close
+@pytest.mark.parametrize(
+    ("question", "is_request"),
+    [
+        ("you billed me twice, can someone refund it", True),
+        ("please unsuspend my account", True),
+        ("can you tell me how to export my invoices", False),
+        ("could you please explain what my plan includes", False),
+        ("can you export to PDF?", False),
+        ("how do I export my invoices please", False),
+    ],
+)
+def test_asking_staff_to_act_is_told_from_asking_how(question, is_request):
+    assert signals_of(candidate(), question=question)["request"] == is_request
+
+
+def test_a_close_rival_agrees_as_far_as_it_says_the_same():
+    def agreement(vector):
+        best, rival = (replace(passage(), vector=np.float32(v)) for v in ([1, 0], vector))
+        return signals_of(candidate(best, score=1), candidate(rival, score=1))["agreement"]
+
+    assert (agreement([1, 0]), agreement([0, 1])) == (0.5, 0)

@@ -27,4 +27,5 @@ def passage(of=None, body="Open Billing.", position=0, match=None):
 
 
 def candidate(stored=None, similarity=0.5, length=0.0, **scores):
-    return Candidate(stored or passage(), {"similarity": similarity, "length": length}, **scores)
+    signals = {"similarity": similarity, "heading": similarity, "length": length}
+    return Candidate(stored or passage(), signals, **scores)

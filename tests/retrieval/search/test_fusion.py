@@ -26,7 +26,7 @@ def relative(*lists, limit=2):
 
 def signals_of(stored, question="refunds", passages=None, documents=None):
     bm25 = relative(passages or {}), relative(documents or {})
-    [signals] = signals_for(query_alone(question, TERMS), [stored], [0.7], *bm25, TERMS)
+    [signals] = signals_for(query_alone(question, TERMS), [stored], [0.7], {}, *bm25, TERMS)
     return signals
 
 
@@ -56,6 +56,8 @@ def test_a_passage_gets_its_own_evidence_and_its_documents():
     assert signals_of(stored, "refunds", passages, documents) == pytest.approx(
         {
             "similarity": 0.7,
+            "heading": 0.7,
+            "size": math.log(20 + len("Open Billing.")),
             "passage_bm25": 0.5,
             "document_bm25": 0.25,
             "title": 0.5,
