@@ -22,10 +22,14 @@ from storage.database import Database
 log = logging.getLogger(__name__)
 
 FILLED_AT_ONCE = 256
+# A longer title drowns the headings after it, so it is read once for all its passages.
+LONG_TITLE = 60
 
 
 def heading_line(match: str) -> str:
-    return match.partition("\n")[0]
+    line = match.partition("\n")[0]
+    title = line.partition(" > ")[0]
+    return title if len(title) > LONG_TITLE else line
 
 
 class Headings:
