@@ -10,4 +10,15 @@ from sync.cleaning.markdown import clean_markdown
 from sync.cleaning.page import clean_page
 from sync.cleaning.text import clean_text
 
-__all__ = ["Cleaned", "clean_body", "clean_html", "clean_markdown", "clean_page", "clean_text"]
+# Change it when the same page is cleaned differently, so that the next sync reads each anew.
+ARTICLE_RULES_VERSION = "2"
+
+__all__ = [
+    "ARTICLE_RULES_VERSION",
+    "Cleaned",
+    "clean_body",
+    "clean_html",
+    "clean_markdown",
+    "clean_page",
+    "clean_text",
+]

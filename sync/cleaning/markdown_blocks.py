@@ -24,10 +24,14 @@ _FENCE = re.compile(rf"((?:[ \t>]|[-*+] |\d{{1,9}}[.)] )*+)({FENCE})")
 _ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) {1,4}(?=\S)")
 _INDENTED_CALLOUT = re.compile(r'(?:!!!|\?\?\?\+?) *([\w-]+)[\w -]*(?:"(.*)")?$|=== +"(.*)"$')
 _FENCED_CALLOUT = re.compile(r":{3,}+ *\{?([\w-]*)\}?(.*)")
+# What a term of a definition list means. Its further paragraphs are indented like code.
+_MEANING = re.compile(r": +([^|\s].*)")
 _QUOTED_CALLOUT = re.compile(r"> *\[!(\w+)\][+-]?(.*)")
 _MACRO_LINE = re.compile(
     r"\{[a-z][\w-]*((?:\|[^{}|]*)*)\}$|\{:[^{}]*\}$|\[\[?_?(?:TOC|toc)_?\]\]?$"
 )
+# A macro above it stands for the first step.
+_SECOND_STEP = re.compile(r"\s{0,20}2\. ")
 _DEFINITION = re.compile(r"\[(?!\^)([^\[\]]+)\]:\s*(<[^<>]*>|\S+)(?:\s+[\"'(].*[\"')])?$")
 _MODULE_LINE = regex.compile(
     r"""import\s+(?:[\w*{][\w\s{},*$]{0,2000}?\sfrom\s+)?(['"])[^'"\n]+\1;?[ \t]*$"""
@@ -60,6 +64,8 @@ class _Container:
     """None for an admonition, which ends where its indentation does."""
     indent: int
     extra_indent: int | None
+    wraps: bool = False
+    """A paragraph in it may go on in lines that are not indented, as a definition's does."""
 
 
 class BlockScanner:
@@ -112,6 +118,8 @@ class BlockScanner:
     def _indent_to_remove(self, typed: int, words: str) -> int:
         containers = self._containers
         while containers and containers[-1].tag is None and typed <= containers[-1].indent:
+            if containers[-1].wraps and not self._is_between_paragraphs():
+                break
             containers.pop()
         if containers and containers[-1].extra_indent is None:
             closes = words.startswith("</")
@@ -147,6 +155,10 @@ class BlockScanner:
             kind, title, tab = callout.groups()
             self._label(margin, tab or (_callout_name(kind or "") if title is None else title))
             self._open(_Container(None, typed, None))
+        elif meaning := _MEANING.match(words):
+            term = margin if self._is_between_paragraphs() else f"{self.lines.pop().text}: "
+            self.lines.append(Line(term + meaning[1]))
+            self._open(_Container(None, typed, 4, wraps=True))
         elif callout := _FENCED_CALLOUT.match(words):
             self._label(margin, callout[2].strip(" []") or _callout_name(callout[1]))
         elif callout := _QUOTED_CALLOUT.match(words):
@@ -155,7 +167,11 @@ class BlockScanner:
         elif macro := _MACRO_LINE.match(words):
             # A macro's arguments name the tab or menu that the steps below it belong to.
             names = re.sub("[-_]", " ", macro[1] or "").split("|")[1:]
-            self._label(margin, " > ".join(name.strip().capitalize() for name in names))
+            place = " > ".join(name.strip().capitalize() for name in names)
+            if place and _SECOND_STEP.match(self._text, self._at):
+                self.lines += [Line(""), Line(f"{margin}1. **{place}**")]
+            else:
+                self._label(margin, place)
         elif (definition := _DEFINITION.match(words)) and self._is_between_paragraphs():
             self.references.setdefault(reference_name(definition[1]), definition[2].strip("<>"))
             self.lines.append(Line(""))

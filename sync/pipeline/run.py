@@ -13,6 +13,7 @@ from storage.database import Database
 from storage.leases import Lease
 from sync import source as events
 from sync.catalog import Catalog, SourceStatus
+from sync.cleaning import ARTICLE_RULES_VERSION
 from sync.erasure import Erased, requester_key
 from sync.pipeline.batch import Batch, label
 from sync.pipeline.cache import SourceCache
@@ -176,5 +177,5 @@ class Run:
 def _fingerprint(spec: SourceSpec, settings: SyncSettings) -> str:
     """Changes with anything that would make the same item a different document."""
     options = [spec.type, spec.kind, spec.audience, spec.base_url, sorted(spec.columns.items())]
-    rules = "" if spec.kind == Kind.ARTICLE else TICKET_RULES_VERSION
+    rules = ARTICLE_RULES_VERSION if spec.kind == Kind.ARTICLE else TICKET_RULES_VERSION
     return digest(json.dumps(options), rules, *sorted(settings.company_contacts))
