@@ -1,19 +1,29 @@
 """Chooses what to quote from the document that was found.
 
-The passage that matches a question best often only restates it. What solves the problem may be
-further on, so every passage of the document is weighed again for that.
+The passage that matches a question best often only restates it, or is about a special case. So
+the document's paragraphs, steps and rows are weighed again, for holding the answer.
 """
 
-import math
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib.resources import files
 
-from bot.answering.quote_assembly import Piece, assemble
-from bot.answering.section_roles import Role, role_of
-from retrieval.documents import Kind, Scope
+import numpy as np
+
+from bot.answering.quote_assembly import assemble, opening
+from bot.answering.quote_signals import Option, Reading
+from retrieval.condensing import without_urls
+from retrieval.documents import APPROVED_SOURCE, Kind, Scope
 from retrieval.search.fusion import Candidate
 from retrieval.search.pipeline import Evidence, Search
-from retrieval.search.weights import Signals, Weights, weigh
+from retrieval.search.weights import Signals, weigh
+
+# The reranker reads this many characters of this many parts: about four passages in all.
+JUDGED_CHARACTERS = 500
+MOST_JUDGED = 8
+# Whoever describes a problem at greater length is served by more than a few lines.
+LONGEST_CHAT_QUESTION = 200
 
 
 @dataclass(frozen=True)
@@ -23,53 +33,55 @@ class Excerpt:
     anchor: str = ""
 
 
+def load_quote_weights() -> Signals:
+    """`bench/fit_quotes.py` writes them."""
+    return dict(json.loads(files(__package__).joinpath("quote_weights.json").read_text()))
+
+
+@dataclass
 class Excerpts:
-    def __init__(self, search: Search, weights: Weights) -> None:
-        self._search = search
-        self._weights = weights
+    search: Search
+    weights: Signals = field(default_factory=load_quote_weights)
 
     def of(self, evidence: Evidence, best: Candidate, scope: Scope, thorough: bool) -> Excerpt:
-        """Without `thorough`, just the matching passage: enough for a link to its section."""
-        pieces = [Piece(best.stored.passage, chance=1)]
-        if thorough and best.stored.document.kind is Kind.ARTICLE:
-            passages = self._search.read_through(evidence, best, scope)
-            scores = [weigh(self._weights.excerpt, s) for s in self.signals(evidence, passages)]
-            odds = [math.exp(score - max(scores)) for score in scores]
-            total = sum(odds)
-            pieces = [
-                Piece(c.stored.passage, o / total) for c, o in zip(passages, odds, strict=True)
-            ]
-        text, main = assemble(pieces)
-        return Excerpt(text, "".join(main.headings[-1:]), main.anchor)
+        """Without `thorough`, just the matching passage: enough for a link to its section.
 
-    def signals(self, evidence: Evidence, passages: Sequence[Candidate]) -> list[Signals]:
-        """For each passage of one document, in reading order: does it hold the answer?"""
-        sections = [candidate.stored.passage.section for candidate in passages]
-        roles = [role_of(candidate.stored.passage.headings) for candidate in passages]
-        has_solution = Role.SOLUTION in roles
-        # "And on Android?" picks the section by itself; a bare "yes" leaves that to the context.
-        context_share = evidence.same_topic / (1 + len(evidence.queries[0].terms))
+        With it, the text is empty if the article has only headings, questions and pictures.
+        """
+        document, main = best.stored.document, best.stored.passage
+        if not thorough or document.kind is not Kind.ARTICLE:
+            return Excerpt(opening(main.text), "".join(main.headings[-1:]), main.anchor)
+        passages = self.search.read_through(evidence, best, scope)
+        if document.source == APPROVED_SOURCE and passages[-1].stored.passage.section == 0:
+            # An agent wrote all of it for this question.
+            return Excerpt(opening("".join(c.stored.passage.body for c in passages).strip()))
+        return self.chosen_from(self.options(evidence, passages), evidence)
 
-        def signal(candidate: Candidate, name: str) -> float:
-            in_context = (candidate.in_context or candidate.alone)[name]
-            return context_share * in_context + (1 - context_share) * candidate.alone[name]
-
-        similarities = [signal(candidate, "similarity") for candidate in passages]
-        match = similarities.index(max(similarities))
-        next_solution = next(
-            (sections[at] for at in range(match, len(roles)) if roles[at] is Role.SOLUTION), None
-        )
-        return [
-            {
-                "similarity": similarities[at],
-                "passage_bm25": signal(candidate, "passage_bm25"),
-                **{role.value: float(roles[at] is role) for role in Role if role is not Role.OTHER},
-                "solves_the_match": float(sections[at] == next_solution),
-                "similarity_beside_solution": has_solution
-                * (similarities[at] - similarities[match]),
-                "depth_in_section": math.log1p(at - sections.index(sections[at])),
-                "depth": math.log1p(at),
-                "size": math.log(min(len(candidate.stored.passage.body), 400) + 10),
-            }
-            for at, candidate in enumerate(passages)
+    def options(self, evidence: Evidence, passages: Sequence[Candidate]) -> list[Option]:
+        """With the reranker's view of those that look best without it."""
+        reading = Reading(evidence, passages, self.search.terms)
+        options = reading.options()
+        scores = [weigh(self.weights, option.signals | {"reranker": 0}) for option in options]
+        judged = sorted(range(len(options)), key=lambda at: -scores[at])[:MOST_JUDGED]
+        pieces = [options[at].piece for at in judged]
+        texts = [
+            f"{reading.subject(p.passage)}\n{without_urls(p.part.words)[:JUDGED_CHARACTERS]}"
+            for p in pieces
         ]
+        with self.search.priority.urgent():
+            logits = self.search.reranker.score(reading.query.brief, texts) if texts else []
+        by_option = dict(zip(judged, logits, strict=True))
+        return [
+            Option(option.piece, option.signals | {"reranker": by_option.get(at, min(logits))})
+            for at, option in enumerate(options)
+        ]
+
+    def chosen_from(self, options: Sequence[Option], evidence: Evidence) -> Excerpt:
+        if not options:
+            return Excerpt("")
+        scores = [weigh(self.weights, option.signals) for option in options]
+        odds = np.exp(np.subtract(scores, max(scores)))
+        chances = (odds / odds.sum()).tolist()
+        is_chat = len(evidence.queries[0].text) <= LONGEST_CHAT_QUESTION
+        text, main = assemble([option.piece for option in options], chances, short=is_chat)
+        return Excerpt(text, "".join(main.headings[-1:]), main.anchor)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
 
 
 class Role(StrEnum):
@@ -35,9 +36,16 @@ _PATTERNS = {role: re.compile(headings) for role, headings in _HEADINGS.items()}
 
 def role_of(headings: Sequence[str]) -> Role:
     """The innermost heading that has a role decides."""
-    for heading in reversed(headings):
-        words = heading.lower().strip(" :?")
-        for role, pattern in _PATTERNS.items():
-            if pattern.fullmatch(words):
-                return role
-    return Role.OTHER
+    roles = map(_own_role, reversed(headings))
+    return next((role for role in roles if role is not Role.OTHER), Role.OTHER)
+
+
+def subject_of(headings: Sequence[str]) -> str:
+    """The innermost heading that names a subject, as "Solution" does not."""
+    return next((name for name in reversed(headings) if _own_role(name) is Role.OTHER), "")
+
+
+@lru_cache(maxsize=1000)
+def _own_role(heading: str) -> Role:
+    words = heading.lower().strip(" :?")
+    return next((role for role, known in _PATTERNS.items() if known.fullmatch(words)), Role.OTHER)

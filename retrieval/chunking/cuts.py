@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -186,6 +187,12 @@ class Cutter:
 
     def _source(self, block: Block) -> str:
         return self._text[self._starts[block.first_line] : self._starts[block.end_line]]
+
+
+def sentences(text: str) -> list[str]:
+    """Joined, they are the text."""
+    ends = _outside_markup(text, (match.end() for match in _SENTENCES.finditer(text)))
+    return [text[start:end] for start, end in pairwise([0, *ends, len(text)]) if start < end]
 
 
 def _outside_markup(text: str, offsets: Iterator[int]) -> Iterator[int]:

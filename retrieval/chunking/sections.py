@@ -39,8 +39,7 @@ class Outline:
         self._markdown = markdown
         self._titles = {" ".join(title.split()).casefold(), inline_text(title).casefold()}
         self._anchor_uses: dict[str, int] = {}
-        ends = (match.end() for match in _LINE_END.finditer(markdown))
-        self.line_starts = [0, *ends, len(markdown)]
+        self.line_starts = line_starts(markdown)
 
     def sections(self) -> Iterator[Section]:
         """Those with a body, and those whose heading no subsection carries on."""
@@ -65,7 +64,7 @@ class Outline:
 
     def _parts(self) -> list[tuple[Block | None, list[Block]]]:
         parts: list[tuple[Block | None, list[Block]]] = [(None, [])]
-        for block in _tree(_BLOCKS.parse(self._markdown)):
+        for block in blocks_of(self._markdown):
             if _is_heading(block):
                 parts.append((block, []))
             else:
@@ -86,6 +85,15 @@ class Outline:
             anchor = f"{slug}-{self._anchor_uses[slug]}"
         self._anchor_uses[anchor] = 0
         return source, text, anchor
+
+
+def blocks_of(markdown: str) -> list[Block]:
+    return _tree(_BLOCKS.parse(markdown))
+
+
+def line_starts(markdown: str) -> list[int]:
+    """The last is the end of the text."""
+    return [0, *(match.end() for match in _LINE_END.finditer(markdown)), len(markdown)]
 
 
 def _is_heading(block: Block) -> bool:
