@@ -54,9 +54,11 @@ def cases_of(corpus: str, app: Application, questions: Sequence[QuestionRow]) ->
             continue
         earlier = [turn.text for turn in question.history]
         found = app.finder.find(question.text, earlier, EVERYTHING, Stopwatch())
-        ranked = found.standing.ranked if found else ()
+        if found is None:
+            continue
+        ranked = found.standing.ranked
         best = next((c for c in ranked if c.stored.document.id in question.relevant), None)
-        if found and best:
+        if best:
             passages = app.search.read_through(found.evidence, best, EVERYTHING)
             if options := app.citer.excerpts.options(found.evidence, passages):
                 is_first = best is ranked[0]

@@ -64,12 +64,15 @@ def assemble(pieces: Sequence[Piece], chances: Sequence[float], short: bool) -> 
 
 
 def opening(markdown: str) -> str:
-    """As much of a text's start as fits."""
+    """As much of a text's start as fits, and more than a greeting."""
     if len(markdown) <= QUOTE_CHARACTERS:
         return markdown
     parts = parts_of(markdown)
     count = 1
-    while count < len(parts) and len(_joined(parts[: count + 1])) < QUOTE_CHARACTERS - 3:
+    while count < len(parts) and (
+        len(_joined(parts[: count + 1])) < QUOTE_CHARACTERS - 3
+        or len(_joined(parts[:count])) < FEW_CHARACTERS
+    ):
         count += 1
     return _joined(parts[:count]) + f"\n\n{GAP}" * (count < len(parts))
 
