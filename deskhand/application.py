@@ -162,7 +162,7 @@ class Application:
 
     @cached_property
     def citer(self) -> Citer:
-        return Citer(Excerpts(self.search, self.weights), self.phrases)
+        return Citer(Excerpts(self.search), self.phrases)
 
     @cached_property
     def suggestions(self) -> Suggestions:

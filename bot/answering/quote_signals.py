@@ -12,6 +12,7 @@ from bot.answering.quote_parts import Shape, parts_of, step_number
 from bot.answering.section_roles import Role, role_of, subject_of
 from retrieval.documents import Passage
 from retrieval.search.fusion import Candidate
+from retrieval.search.opposites import direction_of
 from retrieval.search.pipeline import Evidence
 from retrieval.search.weights import Signals
 from retrieval.terms import Terms
@@ -21,7 +22,7 @@ from retrieval.terms import Terms
 MOST_PASSAGES = 12
 NEIGHBOURS = 5
 # What search already knows of each passage.
-SEARCH_SIGNALS = ("similarity", "passage_bm25")
+SEARCH_SIGNALS = ("similarity", "heading", "passage_bm25")
 
 _ASKS_HOW = re.compile(r"\b(?:how (?:do|to|can)|where)\b", re.IGNORECASE)
 _ASKS_AMOUNT = re.compile(r"\bhow (?:much|many|long|big|large|often)\b|\bmax|\blimit", re.I)
@@ -67,6 +68,14 @@ class Reading:
         # Steps right under the title are how to do what it says, whatever else mentions it.
         if self._general == 1 and any(piece.part.shape is Shape.STEPS for piece, _ in opening):
             placed = opening
+        if direction := direction_of(self.query.brief):
+            # The steps that turn it on are no answer to turning it off, however well they match.
+            opposed = {
+                at
+                for at, passage in enumerate(self._passages)
+                if all(map(direction.is_opposed_by, (self.subject(passage), passage.match)))
+            }
+            placed = [(piece, at) for piece, at in placed if at not in opposed] or placed
         pieces = [piece for piece, _ in placed]
         matches = self._matches(pieces)
         unasked = _rows_not_asked_about(pieces, [match["words"] for match in matches])

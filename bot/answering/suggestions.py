@@ -23,7 +23,8 @@ class Suggestions:
     def offer(self, found: Found, declined: Answer) -> Answer:
         """The closest passage under a hedge. `declined` as it is when nothing is close."""
         close = found.close[:MOST_OFFERED]
-        if not (sources := self.citer.cite(found, close, thorough=close[:1])):
+        sources = self.citer.cite(found, close, thorough=close[:1])
+        if not (sources and sources[0].quote):
             return declined
         passage = f"**{literal(sources[0].title)}**\n\n{sources[0].quote}"
         text = f"{self.phrases('suggested')}\n\n{quoted(passage)}"
@@ -40,9 +41,9 @@ class Suggestions:
             for candidate in (found.evidence.ranked if found else ())
             if ((page := candidate.stored.document).source, page.id, page.locale) == wanted
         ]
-        if not found or not same:
+        sources = self.citer.cite(found, same[:1], thorough=same[:1]) if found else ()
+        if not (found and sources and sources[0].quote):
             return gone
-        sources = self.citer.cite(found, same[:1], thorough=same[:1])
         watch.lap("quote")
         return replace(
             gone,

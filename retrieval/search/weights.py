@@ -21,8 +21,6 @@ class Weights:
     """The factor on the reranker's logit, for each of the two queries."""
     confidence: Signals
     """The log-odds that the best document answers."""
-    excerpt: Signals
-    """Scores a passage of the best document for holding the answer."""
     threshold: float
     """Answer from this confidence up."""
     worth_offering: float
