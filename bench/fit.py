@@ -26,8 +26,14 @@ PRECISION = 0.875
 FALSE_OFFERS = 0.56
 # How much a question counts in the confidence, by its kind. Most others are made-up cases.
 IMPORTANCE = {"opening": 1.0, "follow-up": 0.7}
-OTHERS = 0.3
+OTHERS = 0.2
 HELP_CENTER_COUNTS = 2
+# The threshold is set on the help centers. This keeps the other corpora as precise at it.
+WRONG_ELSEWHERE = 1.7
+# Beside the heading model, these only fit noise.
+WITHOUT_HEADINGS_ONLY = dict.fromkeys(
+    ("terms_found", "terms_in_headings", "rival_similarity", "reranker_doubt", "length"), 0.0
+)
 
 
 @dataclass(frozen=True)
@@ -37,11 +43,16 @@ class Case:
     signals: Signals
     right: bool
 
+    @property
+    def importance(self) -> float:
+        is_costly = self.asked.kind == "opening" and self.asked.corpus not in HELP_CENTERS
+        return _importance(self.asked) * (WRONG_ELSEWHERE if is_costly and not self.right else 1)
+
 
 def use(app: Application, weights: Weights) -> None:
     app.weights = app.search.weights = weights
-    for part in ("finder", "suggestions", "engine"):
-        vars(app).pop(part, None)
+    app.finder.confidence = Confidence(weights, app.terms, app.settings.language)
+    app.finder.threshold, app.finder.worth_offering = weights.threshold, weights.worth_offering
 
 
 class Fitting:
@@ -65,18 +76,16 @@ class Fitting:
         return self.weights
 
     def ranking(self) -> None:
-        def choices(kind: str, query: str) -> list[list[Option]]:
-            return [
-                [_option(q, c.stored.document.id, getattr(c, query)) for c in found.candidates]
-                for asked in self.of_kind(kind)
-                for q, found in asked.gathered()
-                if getattr(found.candidates[0], query)
-            ]
+        def fitted(kind: str, query: str) -> Signals:
+            choices, importance = [], []
+            for asked in self.of_kind(kind):
+                for q, found in asked.gathered():
+                    options = [(c.stored.document.id, getattr(c, query)) for c in found.candidates]
+                    choices.append([_option(q, *option) for option in options if option[1]])
+                    importance.append(_importance(asked))
+            return fit_choice(choices, importance=importance)
 
-        self.use(
-            alone=fit_choice(choices("opening", "alone")),
-            in_context=fit_choice(choices("follow-up", "in_context")),
-        )
+        self.use(alone=fitted("opening", "alone"), in_context=fitted("follow-up", "in_context"))
 
     def same_topic(self) -> None:
         # Most follow-ups stay on their topic, so those count double.
@@ -105,7 +114,8 @@ class Fitting:
 
     def confidence(self) -> None:
         cases = list(self.cases())
-        rows = [(case.signals, case.right, _importance(case.asked)) for case in cases]
+        unused = WITHOUT_HEADINGS_ONLY if self.sets[0].app.settings.heading_embedder else {}
+        rows = [({**case.signals, **unused}, case.right, case.importance) for case in cases]
         self.use(confidence=fit_odds(*zip(*rows, strict=True)))
         judge = Confidence(self.weights, self.sets[0].app.terms)
         main = [c for c in cases if c.asked.corpus in HELP_CENTERS and c.asked.kind == "opening"]

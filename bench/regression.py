@@ -18,10 +18,14 @@ class Option(NamedTuple):
     right: bool
 
 
-def fit_choice(choices: Sequence[Sequence[Option]], penalty: float = 0.01) -> dict[str, float]:
+def fit_choice(
+    choices: Sequence[Sequence[Option]], penalty: float = 0.01, importance: Sequence[float] = ()
+) -> dict[str, float]:
     """Weights under which a softmax over each choice's groups favours the right ones."""
     names = list(next(option for options in choices for option in options).signals)
-    solvable = [options for options in choices if any(option.right for option in options)]
+    kept = [at for at, options in enumerate(choices) if any(option.right for option in options)]
+    solvable = [choices[at] for at in kept]
+    counts = np.array([importance[at] if importance else 1 for at in kept])
     rows = [
         (at, option)
         for at, options in enumerate(solvable)
@@ -42,8 +46,8 @@ def fit_choice(choices: Sequence[Sequence[Option]], penalty: float = 0.01) -> di
         odds = np.exp(np.maximum(below, -500))
         every, wanted = np.bincount(choice_of, odds), np.bincount(choice_of, odds * right)
         shares = odds / every[choice_of] - odds * right / wanted[choice_of]
-        total = np.log(every / wanted).sum() + penalty * weights @ weights
-        return total, shares @ matrix[best] + 2 * penalty * weights
+        total = counts @ np.log(every / wanted) + penalty * weights @ weights
+        return total, (counts[choice_of] * shares) @ matrix[best] + 2 * penalty * weights
 
     found = minimize(loss, np.ones(len(names)), jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
     return {name: round(float(weight), 3) for name, weight in zip(names, found.x, strict=True)}

@@ -64,6 +64,7 @@ class Tuning:
         gather = app.search.gather
         once = cache(lambda text, earlier: gather(text, earlier, EVERYTHING, Stopwatch()))
         app.search.gather = lambda text, earlier, *_: once(text, tuple(earlier))
+        app.finder.verified_on = lambda _: {}
         return app
 
     def _help_center(self, name: str, foreign: Sequence[QuestionRow]) -> Iterator[Asked]:

@@ -8,17 +8,18 @@ from statistics import fmean
 from retrieval.search.dictionary import dictionary_of
 from retrieval.search.fusion import Candidate
 from retrieval.search.pipeline import Evidence
+from retrieval.search.queries import CHAT_TERMS, POST_TERMS
 from retrieval.search.weights import Signals, Weights, probability, weigh
 from retrieval.terms import Terms
 
 # Past this, a lead says no more.
 CLEAR_LEAD = 5.0
-SHORT_QUESTION_TERMS = 12
-# From this many terms on, a question is a post, of which the models read only a part.
-POST_TERMS = 30
+NARROW_LEAD = 1.0
+FEW_TERMS = 4
 UNREAD = -10.0
 # What the documents behind the leaders usually score, for a library too small to have any.
-USUAL_BACKGROUND = 0.4
+USUAL_BACKGROUND = 0.3
+CROWDED = 0.5
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ASKS_TO_ACT = re.compile(
@@ -51,47 +52,52 @@ class Confidence:
             return [best, *(c for c in some if c.stored.document == best.stored.document)]
 
         own, terms = its_own(evidence.candidates), len(evidence.queries[0].terms)
-        is_short = len(asked) <= SHORT_QUESTION_TERMS and not follows_up
+        is_short = len(asked) <= CHAT_TERMS and not follows_up
         # A long message lowers every score, and says less about which of them to believe.
-        length = min(max(terms - SHORT_QUESTION_TERMS, 0) / (POST_TERMS - SHORT_QUESTION_TERMS), 1)
+        post = evidence.queries[0].post
         similarity = max(signal(c, "similarity") for c in own)
         heading = max(c.alone["heading"] for c in own)
         reranked = _best_logit(its_own(evidence.read))
         behind = [signal(c, "similarity") for c in evidence.ranked[3:10]]
+        background = fmean(behind + [USUAL_BACKGROUND] * (7 - len(behind)))
         rare_word = self._rarest_missing(evidence.queries[0].text, best.text)
         # Against all rivals together, so that five close ones weigh more than one.
         odds = [math.exp(min(rival.score - best.score, 20)) for rival in rivals]
+        lead = -math.log(sum(odds) + math.exp(-CLEAR_LEAD))
         likeness = [float(rival.stored.vector @ best.stored.vector) for rival in rivals]
         brief = evidence.queries[0].brief
         return {
             "similarity": similarity,
             "heading": heading,
             "rival_similarity": max((signal(c, "similarity") for c in rivals[:3]), default=0),
-            "background": fmean(behind + [USUAL_BACKGROUND] * (7 - len(behind))),
+            "background": background,
+            # Everything matches a vague question.
+            "crowded": max(background - CROWDED, 0),
             "reranker": reranked,
             "reranker_doubt": min(reranked, 0.0),
             "any_reranker": _best_logit([best, *evidence.read]),
             "terms": math.log1p(min(terms, POST_TERMS)),
+            "few_terms": math.log1p(min(terms, FEW_TERMS)),
             "terms_found": share_found(best.text),
             "terms_in_headings": is_short * share_found(best.text.partition("\n")[0]),
-            "rare_word_missing": (1 - length) * rare_word,
+            "rare_word_missing": (1 - post) * rare_word,
             "length": signal(best, "length"),
-            "lead": -math.log(sum(odds) + math.exp(-CLEAR_LEAD)),
+            "lead": lead,
+            "narrow_lead": min(lead, NARROW_LEAD),
             # Rivals that say much the same are siblings, and no reason for doubt.
             "agreement": sum(o * like for o, like in zip(odds, likeness, strict=True))
             / (1 + sum(odds)),
             "few_rivals": 1 / len(evidence.ranked),
             "request": float(
-                length < 1 and bool(_ASKS_TO_ACT.search(brief) and _OWN_CASE.search(brief))
+                post < 1 and bool(_ASKS_TO_ACT.search(brief) and _OWN_CASE.search(brief))
             ),
-            "post": length,
-            "post_similarity": length * similarity,
-            "post_heading": length * heading,
-            "post_reranker": length * reranked,
+            "post": post,
+            "post_similarity": post * similarity,
+            "post_heading": post * heading,
+            "post_reranker": post * reranked,
             # The conversation always fits its own topic, so a follow-up's own words must fit too.
             "follows_up": float(follows_up),
             "own_similarity": follows_up * max(c.alone["similarity"] for c in own),
-            "follow_up_heading": follows_up * heading,
             "follow_up_reranker": follows_up * reranked,
             "new_terms": follows_up * evidence.topic.get("new_terms", 0),
         }
@@ -101,7 +107,7 @@ class Confidence:
 
     def if_it_led(self, signals: Signals) -> float:
         """How plausible a document is in itself, had nothing else come close."""
-        return self.of({**signals, "lead": CLEAR_LEAD, "agreement": 0})
+        return self.of({**signals, "lead": CLEAR_LEAD, "narrow_lead": NARROW_LEAD, "agreement": 0})
 
     def _rarest_missing(self, question: str, passage: str) -> float:
         """A near miss has the subject, and lacks the one word that the question turns on."""

@@ -12,6 +12,8 @@ from retrieval.terms import Terms
 
 # A hit missing from a full list scored somewhat less than the list's last.
 BELOW_THE_LIST = 0.8
+# In characters.
+STUB, FULL_PASSAGE = 130, 400
 
 
 @dataclass(frozen=True)
@@ -57,22 +59,32 @@ def signals_for(
     terms: Terms,
 ) -> list[Signals]:
     titles = {title: set(terms.of(title)) for title in {p.document.title for p in passages}}
-    return [
-        {
+    post = query.post
+
+    def signals(passage: StoredPassage, similarity: float) -> Signals:
+        heading = headings.get(passage.row_id, similarity)
+        # A long document has more chances to match by luck.
+        length = math.log(passage.document.passages)
+        # A passage of a line or two matches as well as its heading does, and tells little.
+        characters = len(passage.passage.match.partition("\n")[2])
+        size = math.log(min(max(characters, STUB), FULL_PASSAGE) / FULL_PASSAGE)
+        return {
             "similarity": similarity,
-            "heading": headings.get(passage.row_id, similarity),
+            "heading": heading,
             "passage_bm25": passage_bm25[passage.row_id],
             "document_bm25": document_bm25[passage.document.row_id],
             "title": _share_asked_for(titles[passage.document.title], query.terms),
-            # A long document has more chances to match by luck.
-            "length": math.log(passage.document.passages),
-            # And it says what it is about near its start.
+            "length": length,
+            # A document says what it is about near its start.
             "depth": math.log1p(passage.position),
-            # A passage of a few words matches as well as its heading does, and tells nothing.
-            "size": math.log(20 + len(passage.passage.match.partition("\n")[2])),
+            "size": size,
+            # Of a post, the heading model reads only the opening.
+            "post_heading": post * heading,
+            "post_length": post * length,
+            "post_size": post * size,
         }
-        for passage, similarity in zip(passages, similarities, strict=True)
-    ]
+
+    return [signals(*each) for each in zip(passages, similarities, strict=True)]
 
 
 def best_per_document(candidates: Iterable[Candidate]) -> list[Candidate]:

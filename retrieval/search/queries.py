@@ -18,6 +18,7 @@ EARLIER_TURN_READ = 400
 EARLIER_TURNS = 8
 FADE_PER_TURN = 0.9
 MOST_TERMS = 60
+CHAT_TERMS, POST_TERMS = 12, 30
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class SearchQuery:
     brief: str
     """What the reranker reads."""
     terms: Mapping[str, float]
+
+    @property
+    def post(self) -> float:
+        """0 for a question as typed in chat, rising to 1 for a forum post or a pasted log."""
+        return min(max(len(self.terms) - CHAT_TERMS, 0) / (POST_TERMS - CHAT_TERMS), 1)
 
     @property
     def gist(self) -> str:
