@@ -7,25 +7,38 @@ import argparse
 import sys
 from pathlib import Path
 
-from bench.corpora import documents_of, load, trials
+from bench.corpora import HELP_CENTERS, documents_of, load, trials
 from deskhand.evaluation.question_files import read_questions
-from deskhand.evaluation.scoring import figures_of
+from deskhand.evaluation.scoring import Trial, figures_of
 from tests.models import DEFAULT, STAND_IN, embedding_model
 
 EVERY = 2
+GROUPS = {"help centers": HELP_CENTERS, "techqa": ("techqa",), "doc2dial": ("doc2dial",)}
 # A few questions below what this slice measures, since int8 results differ between processors.
 FLOORS = {
     DEFAULT: {
+        "help centers": {"hit@1": 0.83, "precision": 0.84, "coverage": 0.6, "holds_answer": 0.5},
         "techqa": {"hit@1": 0.79, "precision": 0.85, "coverage": 0.61},
         "doc2dial": {"hit@1": 0.68, "precision": 0.83, "coverage": 0.48},
     },
     # It answers less often, since the weights were fitted to the default.
     STAND_IN: {
+        "help centers": {"hit@1": 0.83, "precision": 0.84, "coverage": 0.6, "holds_answer": 0.5},
         "techqa": {"hit@1": 0.76, "precision": 0.86, "coverage": 0.53},
         "doc2dial": {"hit@1": 0.69, "precision": 0.85, "coverage": 0.43},
     },
 }
 MOST_OFF_TOPIC_ANSWERED = 0.02
+
+
+def ask(data: Path, corpus: str, model: str) -> tuple[list[Trial], list[Trial]]:
+    """Its own questions, and the off-topic ones."""
+    files = [data / corpus / name for name in ("questions.jsonl", "followups.jsonl")]
+    questions = [q for file in files if file.exists() for q in read_questions(file)[::EVERY]]
+    off_topic = read_questions(data / "off-topic" / "questions.jsonl")[::EVERY]
+    strays = off_topic if corpus in ("techqa", "zulip-help") else []
+    with load(corpus, documents_of(data / corpus), embedding_model=model) as app:
+        return trials(app, questions), trials(app, strays)
 
 
 def main() -> None:
@@ -36,22 +49,21 @@ def main() -> None:
         sys.exit(f"There are no floors for {model}. Unset DESKHAND_TEST_EMBEDDING_MODEL.")
     if model != DEFAULT:
         print(f"{model} stands in for {DEFAULT}, with floors of its own.")
-    off_topic = read_questions(data / "off-topic" / "questions.jsonl")[::EVERY]
     failures = []
-    for corpus, floors in FLOORS[model].items():
-        files = [data / corpus / name for name in ("questions.jsonl", "followups.jsonl")]
-        questions = [q for file in files if file.exists() for q in read_questions(file)[::EVERY]]
-        with load(corpus, documents_of(data / corpus), embedding_model=model) as app:
-            figures = figures_of(trials(app, questions))
-            strays = figures_of(trials(app, off_topic))["false_answers"]
-        print(corpus, {name: figures[name] for name in floors}, "off-topic answered:", strays)
+    for group, floors in FLOORS[model].items():
+        asked = [ask(data, corpus, model) for corpus in GROUPS[group]]
+        figures = figures_of([trial for own, _ in asked for trial in own])
+        print(group, {name: figures[name] for name in floors})
         failures += [
-            f"{corpus}: {name} is {figures[name]}, below {floor}."
+            f"{group}: {name} is {figures[name]}, below {floor}."
             for name, floor in floors.items()
             if figures[name] < floor
         ]
-        if corpus == "techqa" and strays > MOST_OFF_TOPIC_ANSWERED:
-            failures.append(f"{corpus}: {strays} of the off-topic questions were answered.")
+        if strays := [trial for _, some in asked for trial in some]:
+            answered = figures_of(strays)["false_answers"]
+            print(group, "off-topic answered:", answered)
+            if answered > MOST_OFF_TOPIC_ANSWERED:
+                failures.append(f"{group}: {answered} of the off-topic questions were answered.")
     sys.exit("\n".join(failures) or None)
 
 

@@ -45,6 +45,7 @@ async def toy(sample_app):
     )
     with Application(settings) as app:
         app.embedder, app.reranker = sample_app.embedder, sample_app.reranker
+        app.heading_embedder = sample_app.heading_embedder
         actions = (*ACTIONS, Action("star", star, unstar, words="star(?: this)?"))
         async with Service(app, actions).running() as url:
             chat = settings.chats()["toy"]

@@ -5,6 +5,8 @@ import pytest
 
 from retrieval.indexes.protocol import Hit
 from retrieval.search.fusion import (
+    FULL_PASSAGE,
+    STUB,
     Candidate,
     RelativeScores,
     best_per_document,
@@ -57,12 +59,13 @@ def test_a_passage_gets_its_own_evidence_and_its_documents():
         {
             "similarity": 0.7,
             "heading": 0.7,
-            "size": math.log(20 + len("Open Billing.")),
+            "size": math.log(STUB / FULL_PASSAGE),
             "passage_bm25": 0.5,
             "document_bm25": 0.25,
             "title": 0.5,
             "length": math.log(5),
             "depth": math.log(3),
+            **dict.fromkeys(("post_heading", "post_length", "post_size"), 0),
         }
     )
 
