@@ -22,18 +22,17 @@ from retrieval.search.weights import Signals, Weights
 
 WEIGHTS = Path(__file__).parent.parent / "retrieval/search/weights.json"
 # On the help centers, a little inside what is wanted of those that were not fitted on.
-PRECISION = 0.875
+PRECISION = 0.88
 FALSE_OFFERS = 0.56
 # How much a question counts in the confidence, by its kind. Most others are made-up cases.
 IMPORTANCE = {"opening": 1.0, "follow-up": 0.7}
 OTHERS = 0.2
 HELP_CENTER_COUNTS = 2
+HELP_CENTER_COUNTS_IN_CONFIDENCE = 1.5
 # The threshold is set on the help centers. This keeps the other corpora as precise at it.
-WRONG_ELSEWHERE = 1.7
-# Beside the heading model, these only fit noise.
-WITHOUT_HEADINGS_ONLY = dict.fromkeys(
-    ("terms_found", "terms_in_headings", "rival_similarity", "reranker_doubt", "length"), 0.0
-)
+WRONG_ELSEWHERE = {"opening": 3.0, "follow-up": 1.5}
+# The heading model reads a follow-up without its conversation, so it says little of the topic.
+ALONE_ONLY = dict.fromkeys(("heading", "post_heading"), 0.0)
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,10 @@ class Case:
 
     @property
     def importance(self) -> float:
-        is_costly = self.asked.kind == "opening" and self.asked.corpus not in HELP_CENTERS
-        return _importance(self.asked) * (WRONG_ELSEWHERE if is_costly and not self.right else 1)
+        by_kind = IMPORTANCE.get(self.asked.kind, OTHERS)
+        if self.asked.corpus in HELP_CENTERS:
+            return by_kind * HELP_CENTER_COUNTS_IN_CONFIDENCE
+        return by_kind * (1 if self.right else WRONG_ELSEWHERE.get(self.asked.kind, 1))
 
 
 def use(app: Application, weights: Weights) -> None:
@@ -76,16 +77,17 @@ class Fitting:
         return self.weights
 
     def ranking(self) -> None:
-        def fitted(kind: str, query: str) -> Signals:
+        def fitted(kind: str, query: str, unused: Signals) -> Signals:
             choices, importance = [], []
             for asked in self.of_kind(kind):
                 for q, found in asked.gathered():
                     options = [(c.stored.document.id, getattr(c, query)) for c in found.candidates]
-                    choices.append([_option(q, *option) for option in options if option[1]])
-                    importance.append(_importance(asked))
-            return fit_choice(choices, importance=importance)
+                    choices.append([_option(q, id, {**s, **unused}) for id, s in options if s])
+                    importance.append(HELP_CENTER_COUNTS if asked.corpus in HELP_CENTERS else 1)
+            return {**fit_choice(choices, importance=importance), **unused}
 
-        self.use(alone=fitted("opening", "alone"), in_context=fitted("follow-up", "in_context"))
+        self.use(alone=fitted("opening", "alone", {}))
+        self.use(in_context=fitted("follow-up", "in_context", ALONE_ONLY))
 
     def same_topic(self) -> None:
         # Most follow-ups stay on their topic, so those count double.
@@ -114,8 +116,7 @@ class Fitting:
 
     def confidence(self) -> None:
         cases = list(self.cases())
-        unused = WITHOUT_HEADINGS_ONLY if self.sets[0].app.settings.heading_embedder else {}
-        rows = [({**case.signals, **unused}, case.right, case.importance) for case in cases]
+        rows = [(case.signals, case.right, case.importance) for case in cases]
         self.use(confidence=fit_odds(*zip(*rows, strict=True)))
         judge = Confidence(self.weights, self.sets[0].app.terms)
         main = [c for c in cases if c.asked.corpus in HELP_CENTERS and c.asked.kind == "opening"]
@@ -136,11 +137,6 @@ class Fitting:
                 if found := asked.app.finder.find(question.text, earlier, EVERYTHING, Stopwatch()):
                     right = found.retrieved[0] in question.relevant
                     yield Case(asked, question, found.trace["confidence"], right)
-
-
-def _importance(asked: Asked) -> float:
-    counts = HELP_CENTER_COUNTS if asked.corpus in HELP_CENTERS else 1
-    return counts * IMPORTANCE.get(asked.kind, OTHERS)
 
 
 def _option(question: QuestionRow, document: str, signals: Signals) -> Option:

@@ -19,13 +19,15 @@ from retrieval.search.pipeline import Evidence, Stopwatch
 # Libraries of these many articles teach confidence what a lead is worth when rivals are few.
 SMALL_LIBRARIES = (1, 1, 2, 3, 5, 10, 25)
 SMALL_HELP_CENTERS = (1, 4, 12)
+# Model-written. Some page always leads for these, which must not pass for an answer.
+OFF_TOPIC = Path(__file__).with_name("off_topic.txt")
 
 
 @dataclass(frozen=True)
 class Asked:
     corpus: str
     kind: str
-    """`opening`, `follow-up`, `new topic`, `stray` (after a conversation) or `other`."""
+    """`opening`, `follow-up`, `new topic`, `stray` (after a conversation), `off topic` or `other`."""
     app: Application
     questions: Sequence[QuestionRow]
 
@@ -51,6 +53,9 @@ class Tuning:
         openings = [q for q in dial if not q.history]
         for name in HELP_CENTERS:
             self.sets += self._help_center(name, self._sample(openings, 20))
+        everyday = [QuestionRow(t, t, relevant=()) for t in OFF_TOPIC.read_text().splitlines()]
+        whole = [asked for asked in self.sets if asked.kind == "opening"]
+        self.sets += [replace(asked, kind="off topic", questions=everyday) for asked in whole]
 
     def _read(self, corpus: str, file: str) -> list[QuestionRow]:
         return read_questions(self._data / corpus / f"{file}.jsonl")[:: self._every]

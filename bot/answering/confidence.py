@@ -20,6 +20,8 @@ UNREAD = -10.0
 # What the documents behind the leaders usually score, for a library too small to have any.
 USUAL_BACKGROUND = 0.3
 CROWDED = 0.5
+# Of the two similarities together.
+FAINT = 0.9
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ASKS_TO_ACT = re.compile(
@@ -69,6 +71,8 @@ class Confidence:
         return {
             "similarity": similarity,
             "heading": heading,
+            # Some page leads for any question, however little it has to do with it.
+            "faint": (1 - post) * max(FAINT - similarity - heading, 0),
             "rival_similarity": max((signal(c, "similarity") for c in rivals[:3]), default=0),
             "background": background,
             # Everything matches a vague question.
