@@ -15,20 +15,20 @@ from bench.corpora import EVERYTHING, HELP_CENTERS
 from bench.regression import Option, fit_choice, fit_odds
 from bench.tuning import Asked, Tuning
 from bot.answering.confidence import Confidence
+from bot.answering.finder import MOST_CLOSE
 from deskhand.application import Application
 from deskhand.evaluation.question_files import QuestionRow
 from retrieval.search.pipeline import Stopwatch
 from retrieval.search.weights import Signals, Weights
 
 WEIGHTS = Path(__file__).parent.parent / "retrieval/search/weights.json"
-# On the help centers, a little inside what is wanted of those that were not fitted on.
-PRECISION = 0.88
+# The threshold and the offers are set for these, on the help centers' opening questions.
+PRECISION = 0.86
 FALSE_OFFERS = 0.56
-# How much a question counts in the confidence, by its kind. Most others are made-up cases.
+# How much a question counts, by its kind. Most others are made-up cases.
 IMPORTANCE = {"opening": 1.0, "follow-up": 0.7}
 OTHERS = 0.2
-HELP_CENTER_COUNTS = 2
-HELP_CENTER_COUNTS_IN_CONFIDENCE = 1.5
+HELP_CENTER_COUNTS = {"ranking": 2, "confidence": 1.5, "offer": 4}
 # The threshold is set on the help centers. This keeps the other corpora as precise at it.
 WRONG_ELSEWHERE = {"opening": 3.0, "follow-up": 1.5}
 # The heading model reads a follow-up without its conversation, so it says little of the topic.
@@ -41,13 +41,14 @@ class Case:
     question: QuestionRow
     signals: Signals
     right: bool
+    is_close: bool
+    """A relevant document is among those that would be offered."""
 
     @property
     def importance(self) -> float:
-        by_kind = IMPORTANCE.get(self.asked.kind, OTHERS)
-        if self.asked.corpus in HELP_CENTERS:
-            return by_kind * HELP_CENTER_COUNTS_IN_CONFIDENCE
-        return by_kind * (1 if self.right else WRONG_ELSEWHERE.get(self.asked.kind, 1))
+        is_costly = self.asked.corpus not in HELP_CENTERS and not self.right
+        cost = WRONG_ELSEWHERE.get(self.asked.kind, 1) if is_costly else 1
+        return cost * _importance(self.asked, "confidence")
 
 
 def use(app: Application, weights: Weights) -> None:
@@ -83,7 +84,7 @@ class Fitting:
                 for q, found in asked.gathered():
                     options = [(c.stored.document.id, getattr(c, query)) for c in found.candidates]
                     choices.append([_option(q, id, {**s, **unused}) for id, s in options if s])
-                    importance.append(HELP_CENTER_COUNTS if asked.corpus in HELP_CENTERS else 1)
+                    importance.append(_importance(asked, "ranking") / IMPORTANCE[kind])
             return {**fit_choice(choices, importance=importance), **unused}
 
         self.use(alone=fitted("opening", "alone", {}))
@@ -118,12 +119,14 @@ class Fitting:
         cases = list(self.cases())
         rows = [(case.signals, case.right, case.importance) for case in cases]
         self.use(confidence=fit_odds(*zip(*rows, strict=True)))
+        rows = [(case.signals, case.is_close, _importance(case.asked, "offer")) for case in cases]
+        self.use(offer=fit_odds(*zip(*rows, strict=True)))
         judge = Confidence(self.weights, self.sets[0].app.terms)
         main = [c for c in cases if c.asked.corpus in HELP_CENTERS and c.asked.kind == "opening"]
         main.sort(key=lambda case: -judge.of(case.signals))
         precisions = np.cumsum([case.right for case in main]) / np.arange(1, len(main) + 1)
         last = main[np.flatnonzero(precisions >= PRECISION)[-1]]
-        unanswerable = [judge.if_it_led(c.signals) for c in main if not c.question.relevant]
+        unanswerable = [judge.of_an_offer(c.signals) for c in main if not c.question.relevant]
         self.use(
             threshold=round(judge.of(last.signals), 3),
             worth_offering=round(float(np.quantile(unanswerable, 1 - FALSE_OFFERS)), 3),
@@ -136,7 +139,13 @@ class Fitting:
                 earlier = [turn.text for turn in question.history]
                 if found := asked.app.finder.find(question.text, earlier, EVERYTHING, Stopwatch()):
                     right = found.retrieved[0] in question.relevant
-                    yield Case(asked, question, found.trace["confidence"], right)
+                    is_close = not set(found.retrieved[:MOST_CLOSE]).isdisjoint(question.relevant)
+                    yield Case(asked, question, found.trace["confidence"], right, is_close)
+
+
+def _importance(asked: Asked, model: str) -> float:
+    counts = HELP_CENTER_COUNTS[model] if asked.corpus in HELP_CENTERS else 1
+    return counts * IMPORTANCE.get(asked.kind, OTHERS)
 
 
 def _option(question: QuestionRow, document: str, signals: Signals) -> Option:

@@ -109,6 +109,10 @@ class Confidence:
     def of(self, signals: Signals) -> float:
         return probability(weigh(self._weights.confidence, signals))
 
+    def of_an_offer(self, signals: Signals) -> float:
+        """The chance that one of the closest documents answers."""
+        return probability(weigh(self._weights.offer, signals))
+
     def if_it_led(self, signals: Signals) -> float:
         """How plausible a document is in itself, had nothing else come close."""
         return self.of({**signals, "lead": CLEAR_LEAD, "narrow_lead": NARROW_LEAD, "agreement": 0})

@@ -71,7 +71,7 @@ class Finder:
         trace = trace_of(evidence, standing.ranked)
         trace |= {"confidence": rounded(signals), "threshold": self.threshold}
         sure = confidence >= self.threshold
-        if sure or self.confidence.if_it_led(signals) >= self.worth_offering:
+        if sure or self.confidence.of_an_offer(signals) >= self.worth_offering:
             close = [best, *self._runners_up(evidence, standing, sure)]
         else:
             close = []

@@ -21,10 +21,12 @@ class Weights:
     """The factor on the reranker's logit, for each of the two queries."""
     confidence: Signals
     """The log-odds that the best document answers."""
+    offer: Signals
+    """The log-odds that one of the best three does, from the same signals."""
     threshold: float
     """Answer from this confidence up."""
     worth_offering: float
-    """Suggest a document from this confidence up, taken as if it had no rival."""
+    """Suggest them from this chance up."""
 
 
 def load_weights(english: bool) -> Weights:
