@@ -23,7 +23,7 @@ from retrieval.search.weights import Signals, Weights
 
 WEIGHTS = Path(__file__).parent.parent / "retrieval/search/weights.json"
 # The threshold and the offers are set for these, on the help centers' opening questions.
-PRECISION = 0.86
+PRECISION = 0.855
 FALSE_OFFERS = 0.56
 # How much a question counts, by its kind. Most others are made-up cases.
 IMPORTANCE = {"opening": 1.0, "follow-up": 0.7}

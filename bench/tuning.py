@@ -27,7 +27,7 @@ OFF_TOPIC = Path(__file__).with_name("off_topic.txt")
 class Asked:
     corpus: str
     kind: str
-    """`opening`, `follow-up`, `new topic`, `stray` (after a conversation), `off topic` or `other`."""
+    """`opening`, `follow-up`, `new topic`, `stray` (in a conversation), `off topic` or `other`."""
     app: Application
     questions: Sequence[QuestionRow]
 
