@@ -1,11 +1,15 @@
 """Whether a quote still stands in its article, and what stands there instead."""
 
 import re
+from collections.abc import Iterable
 from difflib import SequenceMatcher, ndiff
 
+from retrieval.chunking.cuts import sentences
 from retrieval.escaping import FENCE
 
 SAME_PLACE = 0.45
+# Higher, since a few sentences are more often alike by chance.
+SAME_SENTENCES = 0.7
 
 # Layout, and the gap between two passages: none of it says anything.
 _SAYS_NOTHING = re.compile(rf"\s*(?:{FENCE}.*|[-|:=\s]*|…|\.\.\.)")
@@ -24,7 +28,7 @@ def replacement_for(quote: str, article: str) -> str | None:
     # What the quote still has cannot also be the new wording of what it has lost.
     kept = [_tokens(block) for block in _blocks(quote) if block not in changed]
     candidates = [block for block in _blocks(article) if _tokens(block) not in kept]
-    successors = {block: _most_like(block, candidates) for block in changed}
+    successors = {block: _successor(block, candidates) for block in changed}
     if not any(successors.values()):
         return ""
     for block, successor in successors.items():
@@ -54,9 +58,24 @@ def _tokens(text: str) -> list[str]:
     return _TOKEN.findall(_IDEOGRAPH.sub(r" \g<0> ", text))
 
 
-def _most_like(block: str, candidates: list[str]) -> str:
+def _successor(block: str, candidates: list[str]) -> str:
+    """A quote may hold only a few sentences of a paragraph, or a few items of a list."""
+    count = len(_statements(block))
+    runs = (
+        "".join(said[at : at + count]).strip("\n ")
+        for said in map(_statements, candidates)
+        for at in range(len(said) - count + 1)
+    )
+    return _most_like(block, candidates, SAME_PLACE) or _most_like(block, runs, SAME_SENTENCES)
+
+
+def _statements(block: str) -> list[str]:
+    return [sentence for line in block.splitlines(keepends=True) for sentence in sentences(line)]
+
+
+def _most_like(block: str, candidates: Iterable[str], at_least: float) -> str:
     matcher = SequenceMatcher(None, [], _tokens(block.casefold()), autojunk=False)
-    best, best_ratio = "", SAME_PLACE
+    best, best_ratio = "", at_least
     for candidate in candidates:
         matcher.set_seq1(_tokens(candidate.casefold()))
         if matcher.quick_ratio() > best_ratio and (ratio := matcher.ratio()) > best_ratio:

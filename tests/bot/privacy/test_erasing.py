@@ -66,9 +66,22 @@ async def leave_words_everywhere(platform, articles, bot):
     await bot.staff_post("direct message")
     await platform.dm(f"It is the one called {MARK}")
     await articles.edit(bot.app, "refund-policy.md", "within 14 days", "within 30 days")
-    assert MARK in (await bot.staff_post("has changed")).text
+    await bot.staff_post("has changed")
     await bot.settle()
+    assert any(MARK in card.text for card in recall_cards(platform))
     return answer, other_answer
+
+
+def recall_cards(platform):
+    """One for each different quote."""
+    return [
+        card for card in platform.posts_in(platform.staff_channel) if "has changed" in card.text
+    ]
+
+
+async def post_corrections(platform, bot):
+    for card in recall_cards(platform):
+        await bot.press(card, "Post a correction", platform.agent)
 
 
 @on_both_platforms
@@ -81,7 +94,7 @@ async def test_erasing_a_user_leaves_nothing_of_them_and_all_of_others(platform,
 
     await asyncio.to_thread(erase, "--user", f"<@{person}>", "--yes")
     assert tables_holding(database, MARK) == tables_holding(database, person) == []
-    await bot.press(await bot.staff_post("has changed"), "Post a correction", platform.agent)
+    await post_corrections(platform, bot)
     await platform.until(lambda: other_answer.text.startswith("Correction"))
     await bot.stop()
     assert files_holding(bot.app.settings.home, MARK) == []
@@ -95,7 +108,7 @@ async def test_expiry_keeps_the_figures_and_recall(discord, articles, bot_on):
     expire(database, timedelta(0))
     assert tables_holding(database, MARK) == []
     assert figures_for(database, 7) == figures
-    await bot.press(await bot.staff_post("has changed"), "Post a correction", discord.agent)
+    await post_corrections(discord, bot)
     await discord.until(lambda: answer.text.startswith("Correction"))
     assert "within 14 days" in answer.text
 

@@ -84,7 +84,7 @@ def hub(tiny_model, tmp_path, monkeypatch):
 
 def test_every_default_model_is_pinned_and_vectors_keep_the_bare_name():
     pairs = [*vars(ENGLISH).values(), *vars(MULTILINGUAL).values()]
-    assert REVISIONS.keys() == {*pairs, WritingSettings().nli_model}
+    assert REVISIONS.keys() == {*filter(None, pairs), WritingSettings().nli_model}
     embedder = LazyEmbedder(RetrievalSettings(language="de"), Priority())
     assert embedder.name == MULTILINGUAL.embedder
 
