@@ -21,14 +21,20 @@ class Citer:
     phrases: Phrases
 
     def cite(
-        self, found: Found, chosen: Sequence[Candidate], thorough: Sequence[Candidate]
+        self,
+        found: Found,
+        chosen: Sequence[Candidate],
+        thorough: Sequence[Candidate],
+        hedged: bool = False,
     ) -> tuple[Citation, ...]:
-        """Those in `thorough` are read through for what to quote."""
+        """Those in `thorough` are read through for what to quote. A hedged quote stays short."""
         return tuple(
             cite(
                 number,
                 candidate.stored.document,
-                self.excerpts.of(found.evidence, candidate, found.scope, candidate in thorough),
+                self.excerpts.of(
+                    found.evidence, candidate, found.scope, candidate in thorough, hedged
+                ),
                 found.scope.audience,
                 self.phrases,
                 dated=found.standing.dissenter is not None,

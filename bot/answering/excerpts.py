@@ -43,7 +43,9 @@ class Excerpts:
     search: Search
     weights: Signals = field(default_factory=load_quote_weights)
 
-    def of(self, evidence: Evidence, best: Candidate, scope: Scope, thorough: bool) -> Excerpt:
+    def of(
+        self, evidence: Evidence, best: Candidate, scope: Scope, thorough: bool, hedged: bool
+    ) -> Excerpt:
         """Without `thorough`, just the matching passage: enough for a link to its section.
 
         With it, the text is empty if the article has only headings, questions and pictures.
@@ -55,7 +57,7 @@ class Excerpts:
         if document.source == APPROVED_SOURCE and passages[-1].stored.passage.section == 0:
             # An agent wrote all of it for this question.
             return Excerpt(opening("".join(c.stored.passage.body for c in passages).strip()))
-        return self.chosen_from(self.options(evidence, passages), evidence)
+        return self.chosen_from(self.options(evidence, passages), evidence, hedged)
 
     def options(self, evidence: Evidence, passages: Sequence[Candidate]) -> list[Option]:
         """With the reranker's view of those that look best without it."""
@@ -76,12 +78,14 @@ class Excerpts:
             for at, option in enumerate(options)
         ]
 
-    def chosen_from(self, options: Sequence[Option], evidence: Evidence) -> Excerpt:
+    def chosen_from(
+        self, options: Sequence[Option], evidence: Evidence, hedged: bool = False
+    ) -> Excerpt:
         if not options:
             return Excerpt("")
         scores = [weigh(self.weights, option.signals) for option in options]
         odds = np.exp(np.subtract(scores, max(scores)))
         chances = (odds / odds.sum()).tolist()
         is_chat = len(evidence.queries[0].text) <= LONGEST_CHAT_QUESTION
-        text, main = assemble([option.piece for option in options], chances, short=is_chat)
+        text, main = assemble([option.piece for option in options], chances, is_chat, hedged)
         return Excerpt(text, "".join(main.headings[-1:]), main.anchor)

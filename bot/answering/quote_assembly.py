@@ -52,13 +52,15 @@ class Piece:
         return (self.stretch, self.position) == (other.stretch, other.position + 1)
 
 
-def assemble(pieces: Sequence[Piece], chances: Sequence[float], short: bool) -> tuple[str, Passage]:
+def assemble(
+    pieces: Sequence[Piece], chances: Sequence[float], short: bool, hedged: bool = False
+) -> tuple[str, Passage]:
     """The quote, and the passage that it is built around. `pieces` are in reading order."""
     quote = _Quote(pieces, chances)
     quote.complete()
-    if short:
+    if short or hedged:
         quote.grow(SHORT_QUOTE)
-    if not (short and quote.is_sure):
+    if not (hedged or (short and quote.is_sure)):
         quote.grow(QUOTE_CHARACTERS)
     return _render(pieces, quote.chosen, pieces[quote.main]), pieces[quote.main].passage
 
@@ -97,7 +99,7 @@ class _Quote:
         """Adds what the main part misleads without, as far as that fits."""
         pieces, main = self._pieces, self._pieces[self.main]
         if step := step_number(main.heading):
-            self._add(
+            self._fill(
                 at
                 for at, piece in enumerate(pieces)
                 if step_number(piece.heading) == step + piece.passage.section - main.passage.section
@@ -135,7 +137,15 @@ class _Quote:
             skips_steps = (step_number(piece.heading) or 1) > 1 and section - 1 not in sections
             is_unlikely = self._by_section[section] < WORTH_A_JUMP or self.is_sure
             restates = role_of(piece.passage.headings) is Role.PROBLEM
-            if skips_steps or restates or is_unlikely or len(sections) >= MOST_SECTIONS:
+            # An introduction reads badly after what it introduces.
+            looks_back = not piece.passage.headings and not _leads([piece], self._pieces[self.main])
+            if (
+                looks_back
+                or skips_steps
+                or restates
+                or is_unlikely
+                or len(sections) >= MOST_SECTIONS
+            ):
                 return 0
         shares_lead = any(piece.block == each.block for each in chosen)
         # However few its words, a part costs the reader a line.
@@ -198,13 +208,17 @@ def _render(pieces: Sequence[Piece], chosen: Collection[int], main: Piece) -> st
 
 
 def _leads(section: Sequence[Piece], main: Piece) -> bool:
-    """The main section does, with its cause, its other steps or a few words that introduce it."""
+    """The main section does, with its cause, its other steps or a few words that introduce it.
+
+    Commands keep the article's order, since they are run as they are read.
+    """
     first, path = section[0], section[0].passage.headings
     is_short = sum(len(piece.part.text) for piece in section) <= FEW_CHARACTERS
     return (
         first.passage.section == main.passage.section
         or first.subject == main.subject != main.heading
         or bool(step_number(main.heading) and step_number(first.heading))
+        or (main.part.shape is Shape.CODE and any(p.part.shape is Shape.CODE for p in section))
         or (is_short and main.passage.headings[: len(path)] == path)
     )
 

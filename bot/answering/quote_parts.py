@@ -28,6 +28,12 @@ _TEMPLATE_TAG = re.compile(r"\{(?:\{.*\}|%.*%|!.*!|[A-Za-z_][\w.]*(?:\(.*\))?)\}
 _LEADS_IN = re.compile(r"[:：?？][*_]*\s*\Z|\A\s*\*\*[^*\n]*[^*\n.!。]\*\*\s*\Z")
 _LEGEND = re.compile(r"\s*(?:&#?\w+;|\\?[^\w\s\[`*_\"'(\\]|\\\*)")
 _STEP = re.compile(r"[\s*]*(?:step )?(\d{1,2})(?:[.):]\**\s|(?<=step \d)\b)", re.IGNORECASE)
+_INSTRUCTION = re.compile(
+    r"[-*+]\s+[*_\[]*(?:(?:then|next|now|finally),? )?(?:go|open|navigate|visit|(?:sign|log) ?in"
+    r"|click|tap|press|select|choose|pick|scroll|find|enter|type|put|give|fill|copy|paste|save"
+    r"|confirm)\b",
+    re.IGNORECASE,
+)
 
 
 class Shape(StrEnum):
@@ -98,7 +104,8 @@ class _Section:
         blocks, lead, at = self._blocks, "", 0
         while at < len(blocks):
             block, following = blocks[at], self._end_of_steps(at)
-            shape = Shape.STEPS if following > at + 1 else _SHAPES.get(block.token.type)
+            are_steps = following > at + 1 or self._are_instructions(block)
+            shape = Shape.STEPS if are_steps else _SHAPES.get(block.token.type)
             if shape is Shape.STEPS:
                 parts = self._steps(blocks[at:following], lead)
             elif shape is Shape.ROWS:
@@ -124,6 +131,9 @@ class _Section:
     def _end_of_steps(self, at: int) -> int:
         """A picture or a command that is not indented ends a list, but not its numbering."""
         end, is_numbered = at + 1, self._number(self._blocks[at])
+        if self._are_instructions(self._blocks[at]):
+            while end < len(self._blocks) and self._are_instructions(self._blocks[end]):
+                end += 1
         for later in range(at + 1, len(self._blocks) if is_numbered else 0):
             if (number := self._number(self._blocks[later])) == 1:
                 break
@@ -141,13 +151,19 @@ class _Section:
         is_prose = block.token.type == "paragraph_open"
         return step_number(self._lines[block.first_line]) if is_prose else None
 
+    def _are_instructions(self, block: Block) -> bool:
+        """Many writers put steps under bullets."""
+        items = block.children if block.token.type == "bullet_list_open" else []
+        told = sum(bool(_INSTRUCTION.match(self._lines[i.first_line].lstrip())) for i in items)
+        return 2 * told >= len(items) > 0
+
     def _steps(self, blocks: Sequence[Block], lead: str) -> list[Part]:
         """Whole if they can be. Otherwise as many as fit, and each later one after the first."""
         firsts = [
             step.first_line
             for block in blocks
-            if self._number(block)
-            for step in (block.children if block.token.type == "ordered_list_open" else [block])
+            if self._number(block) or self._are_instructions(block)
+            for step in (block.children if block.token.type.endswith("list_open") else [block])
         ]
         steps = [
             self._part(Shape.STEPS, *span) for span in pairwise([*firsts, blocks[-1].end_line])

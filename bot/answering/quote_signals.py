@@ -24,7 +24,7 @@ NEIGHBOURS = 5
 # What search already knows of each passage.
 SEARCH_SIGNALS = ("similarity", "heading", "passage_bm25")
 
-_ASKS_HOW = re.compile(r"\b(?:how (?:do|to|can)|where)\b", re.IGNORECASE)
+_ASKS_HOW = re.compile(r"\b(?:how (?:do|to|can)|where|steps|walk me)\b", re.IGNORECASE)
 _ASKS_AMOUNT = re.compile(r"\bhow (?:much|many|long|big|large|often)\b|\bmax|\blimit", re.I)
 _NAMES_A_CONTROL = re.compile(r"\*\*[^*]*[^*:]\*\*|`")
 _LINK_TEXT = re.compile(r"\[([^\[\]]*)\]\(")

@@ -27,8 +27,8 @@ _HEADINGS = {
     Role.PROBLEM: r"questions?|problems?(?: ?\(.*\)| description| statement)?|issues?|symptoms?|"
     r"issue symptoms|abstract|error(?: message| description)?|environment|applies to|"
     r"frage|problème|problema|pregunta|pergunta|síntomas?|symptômes?|symptome",
-    Role.ASIDE: r"related\b.*|see also|references?|further reading|next steps|disclaimer|"
-    r"(?:change|revision|document) history|acknowledge?ments?|keywords|tags|feedback|"
+    Role.ASIDE: r"related\b.*|see also|references?|further reading|next steps|what['’]s next|"
+    r"disclaimer|(?:change|revision|document) history|acknowledge?ments?|keywords|tags|feedback|"
     r"(?:table of )?contents|in this article|(?:still )?need (?:more )?help",
 }
 _PATTERNS = {role: re.compile(headings) for role, headings in _HEADINGS.items()}

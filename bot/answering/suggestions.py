@@ -23,7 +23,7 @@ class Suggestions:
     def offer(self, found: Found, declined: Answer) -> Answer:
         """The closest passage under a hedge. `declined` as it is when nothing is close."""
         close = found.close[:MOST_OFFERED]
-        sources = self.citer.cite(found, close, thorough=close[:1])
+        sources = self.citer.cite(found, close, thorough=close[:1], hedged=True)
         if not (sources and sources[0].quote):
             return declined
         passage = f"**{literal(sources[0].title)}**\n\n{sources[0].quote}"

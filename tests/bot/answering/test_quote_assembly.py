@@ -1,6 +1,6 @@
 import pytest
 
-from bot.answering.quote_assembly import QUOTE_CHARACTERS, Piece, assemble, opening
+from bot.answering.quote_assembly import QUOTE_CHARACTERS, SHORT_QUOTE, Piece, assemble, opening
 from bot.answering.quote_parts import GAP, parts_of
 from bot.staff.quote_diff import replacement_for
 from retrieval.chunking import chunk
@@ -8,7 +8,7 @@ from retrieval.chunking import chunk
 FILLER = "This paragraph is about something else, and goes on for a while. " * 5
 
 
-def quote(markdown, *around):
+def quote(markdown, *around, hedged=False):
     """The parts that hold those words share the chance, and the first words get the most."""
     pieces = [
         Piece(part, passage, passage.section, position, titled=False)
@@ -16,7 +16,7 @@ def quote(markdown, *around):
         for position, part in enumerate(parts_of(passage.body))
     ]
     odds = [sum(0.8**n for n, words in enumerate(around) if words in p.part.text) for p in pieces]
-    text, _ = assemble(pieces, [each / sum(odds) for each in odds], short=True)
+    text, _ = assemble(pieces, [each / sum(odds) for each in odds], True, hedged)
     assert replacement_for(text, markdown) is None, "an unchanged article must cause no recall"
     return text
 
@@ -39,6 +39,9 @@ def test_the_likeliest_section_leads_and_a_sure_quote_stops():
         f"Here's how:\n\n{steps(20)}",
         "1. Stop it.\n\n```sh\nstop\n```\n\n2. Do part 19 with:\n\n```sh\nstart\n```",
         "Step 1: Stop it.\n\nWait a little.\n\nStep 2: Do part 19 now.",
+        "\n".join(
+            [*(f"- Click part {n} of the form, then wait." for n in range(20)), "- It is done."]
+        ),
         "Do part 19 like this:\n\n**On a phone:**\n\n- Tap it.",
         "Do part 19 as shown here:\n\n![Menu](https://example.com/menu.png)",
     ],
@@ -55,6 +58,23 @@ def test_steps_too_many_to_quote_still_start_at_their_first():
 def test_steps_under_headings_come_together():
     text = quote("## Step 1: Stop\n\nStop it.\n\n## Step 2: Start\n\nStart it.", "Start it")
     assert text == "Stop it.\n\n**Step 2: Start**\n\nStart it."
+
+
+def test_steps_under_headings_go_on_as_far_as_they_fit():
+    markdown = f"## Step 1: Stop\n\nStop it.\n\n## Step 2: Start\n\nStart it.\n\n{FILLER * 5}"
+    assert quote(markdown, "Stop it").startswith("Stop it.\n\n**Step 2: Start**\n\nStart it.")
+
+
+def test_commands_keep_their_order_and_no_introduction_comes_last():
+    markdown = f"{FILLER}\n\n## User\n\n```sh\nadduser\n```\n\n## Code\n\n```sh\nsu\n```"
+    text = quote(markdown, "su\n", "adduser", "something else")
+    assert text == "```sh\nadduser\n```\n\n**Code**\n\n```sh\nsu\n```"
+
+
+def test_a_hedged_quote_stays_short():
+    markdown = "\n\n".join(f"{n}th. {FILLER}" for n in range(5))
+    sure, hedged = (quote(markdown, "th. ", hedged=hedged) for hedged in (False, True))
+    assert len(hedged) <= SHORT_QUOTE < len(sure)
 
 
 def test_a_solution_comes_with_its_own_cause():
