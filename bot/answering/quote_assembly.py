@@ -132,20 +132,16 @@ class _Quote:
         section, sections = piece.passage.section, {each.passage.section for each in chosen}
         if any(piece.part.body.strip() == each.part.body.strip() for each in chosen):
             return 0
+        # An introduction reads badly after what it introduces.
+        its_section = [piece, *(each for each in chosen if each.passage.section == section)]
+        if not (piece.passage.headings or _leads(its_section, self._pieces[self.main])):
+            return 0
         if section not in sections:
             # A later step, under a heading of its own, misleads without those before it.
             skips_steps = (step_number(piece.heading) or 1) > 1 and section - 1 not in sections
             is_unlikely = self._by_section[section] < WORTH_A_JUMP or self.is_sure
             restates = role_of(piece.passage.headings) is Role.PROBLEM
-            # An introduction reads badly after what it introduces.
-            looks_back = not piece.passage.headings and not _leads([piece], self._pieces[self.main])
-            if (
-                looks_back
-                or skips_steps
-                or restates
-                or is_unlikely
-                or len(sections) >= MOST_SECTIONS
-            ):
+            if skips_steps or restates or is_unlikely or len(sections) >= MOST_SECTIONS:
                 return 0
         shares_lead = any(piece.block == each.block for each in chosen)
         # However few its words, a part costs the reader a line.
