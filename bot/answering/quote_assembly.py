@@ -56,7 +56,7 @@ def assemble(
     pieces: Sequence[Piece], chances: Sequence[float], short: bool, hedged: bool = False
 ) -> tuple[str, Passage]:
     """The quote, and the passage that it is built around. `pieces` are in reading order."""
-    quote = _Quote(pieces, chances)
+    quote = _Quote(pieces, chances, most_sections=1 if hedged else MOST_SECTIONS)
     quote.complete()
     if short or hedged:
         quote.grow(SHORT_QUOTE)
@@ -80,7 +80,10 @@ def opening(markdown: str) -> str:
 
 
 class _Quote:
-    def __init__(self, pieces: Sequence[Piece], chances: Sequence[float]) -> None:
+    def __init__(
+        self, pieces: Sequence[Piece], chances: Sequence[float], most_sections: int
+    ) -> None:
+        self._most_sections = most_sections
         self._pieces, self._own_chances, self._chances = pieces, chances, list(chances)
         for at, (before, piece) in enumerate(pairwise(pieces), 1):
             self._chances[at] += RUNS_ON * chances[at - 1] * piece.follows(before)
@@ -141,7 +144,7 @@ class _Quote:
             skips_steps = (step_number(piece.heading) or 1) > 1 and section - 1 not in sections
             is_unlikely = self._by_section[section] < WORTH_A_JUMP or self.is_sure
             restates = role_of(piece.passage.headings) is Role.PROBLEM
-            if skips_steps or restates or is_unlikely or len(sections) >= MOST_SECTIONS:
+            if skips_steps or restates or is_unlikely or len(sections) >= self._most_sections:
                 return 0
         shares_lead = any(piece.block == each.block for each in chosen)
         # However few its words, a part costs the reader a line.
@@ -214,7 +217,7 @@ def _leads(section: Sequence[Piece], main: Piece) -> bool:
         first.passage.section == main.passage.section
         or first.subject == main.subject != main.heading
         or bool(step_number(main.heading) and step_number(first.heading))
-        or (main.part.shape is Shape.CODE and any(p.part.shape is Shape.CODE for p in section))
+        or (main.part.has_commands and any(piece.part.has_commands for piece in section))
         or (is_short and main.passage.headings[: len(path)] == path)
     )
 

@@ -28,6 +28,7 @@ _TEMPLATE_TAG = re.compile(r"\{(?:\{.*\}|%.*%|!.*!|[A-Za-z_][\w.]*(?:\(.*\))?)\}
 _LEADS_IN = re.compile(r"[:：?？][*_]*\s*\Z|\A\s*\*\*[^*\n]*[^*\n.!。]\*\*\s*\Z")
 _LEGEND = re.compile(r"\s*(?:&#?\w+;|\\?[^\w\s\[`*_\"'(\\]|\\\*)")
 _STEP = re.compile(r"[\s*]*(?:step )?(\d{1,2})(?:[.):]\**\s|(?<=step \d)\b)", re.IGNORECASE)
+_COMMANDS = re.compile(r"(?:```|~~~) ?(?:sh|bash|zsh|shell|console|powershell|sql)\b")
 _INSTRUCTION = re.compile(
     r"[-*+]\s+[*_\[]*(?:(?:then|next|now|finally),? )?(?:go|open|navigate|visit|(?:sign|log) ?in"
     r"|click|tap|press|select|choose|pick|scroll|find|enter|type|put|give|fill|copy|paste|save"
@@ -72,6 +73,10 @@ class Part:
     @property
     def text(self) -> str:
         return (self.lead + self.fence + self.body + self.tail).strip("\n").rstrip()
+
+    @property
+    def has_commands(self) -> bool:
+        return bool(_COMMANDS.search(self.text))
 
     @cached_property
     def words(self) -> str:
@@ -232,7 +237,7 @@ def _says_nothing(block: Block, text: str, before: str) -> bool:
         return block.token.type == "hr"
     if _PICTURE.fullmatch(text):
         return not announces(before)  # "as shown here:" needs its picture
-    return bool(
+    return not text.strip(".,;") or bool(
         _TEMPLATE_TAG.fullmatch(text) or (_CAPTION.fullmatch(text) and _ENDED.search(before))
     )
 

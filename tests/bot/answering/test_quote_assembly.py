@@ -89,6 +89,7 @@ def test_a_solution_comes_with_its_own_cause():
         "How do I export?",
         "**Exporting**",
         "Here's how:",
+        ".",
         "{{ export_steps }}",
         "{% include export.md %}",
         "![Menu](https://example.com/menu.png)\n\n---",
