@@ -64,7 +64,9 @@ class Excerpts:
         reading = Reading(evidence, passages, self.search.terms)
         options = reading.options()
         scores = [weigh(self.weights, option.signals | {"reranker": 0}) for option in options]
-        judged = sorted(range(len(options)), key=lambda at: -scores[at])[:MOST_JUDGED]
+        # On a long post the reranker is slow, and says little.
+        most = MOST_JUDGED if _is_chat(evidence) else 0
+        judged = sorted(range(len(options)), key=lambda at: -scores[at])[:most]
         pieces = [options[at].piece for at in judged]
         texts = [
             f"{reading.subject(p.passage)}\n{without_urls(p.part.words)[:JUDGED_CHARACTERS]}"
@@ -72,9 +74,9 @@ class Excerpts:
         ]
         with self.search.priority.urgent():
             logits = self.search.reranker.score(reading.query.brief, texts) if texts else []
-        by_option = dict(zip(judged, logits, strict=True))
+        by_option, unread = dict(zip(judged, logits, strict=True)), min(logits, default=0)
         return [
-            Option(option.piece, option.signals | {"reranker": by_option.get(at, min(logits))})
+            Option(option.piece, option.signals | {"reranker": by_option.get(at, unread)})
             for at, option in enumerate(options)
         ]
 
@@ -86,6 +88,10 @@ class Excerpts:
         scores = [weigh(self.weights, option.signals) for option in options]
         odds = np.exp(np.subtract(scores, max(scores)))
         chances = (odds / odds.sum()).tolist()
-        is_chat = len(evidence.queries[0].text) <= LONGEST_CHAT_QUESTION
-        text, main = assemble([option.piece for option in options], chances, is_chat, hedged)
+        pieces = [option.piece for option in options]
+        text, main = assemble(pieces, chances, _is_chat(evidence), hedged)
         return Excerpt(text, "".join(main.headings[-1:]), main.anchor)
+
+
+def _is_chat(evidence: Evidence) -> bool:
+    return len(evidence.queries[0].text) <= LONGEST_CHAT_QUESTION
