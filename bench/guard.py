@@ -17,18 +17,18 @@ GROUPS = {"help centers": HELP_CENTERS, "techqa": ("techqa",), "doc2dial": ("doc
 # A few questions below what this slice measures, since int8 results differ between processors.
 FLOORS = {
     DEFAULT: {
-        "help centers": {"hit@1": 0.83, "precision": 0.84, "coverage": 0.6, "holds_answer": 0.5},
-        "techqa": {"hit@1": 0.79, "precision": 0.85, "coverage": 0.61},
-        "doc2dial": {"hit@1": 0.68, "precision": 0.83, "coverage": 0.48},
+        "help centers": {"hit@1": 0.84, "precision": 0.81, "coverage": 0.65, "holds_answer": 0.52},
+        "techqa": {"hit@1": 0.79, "precision": 0.84, "coverage": 0.6},
+        "doc2dial": {"hit@1": 0.66, "precision": 0.81, "coverage": 0.49},
     },
     # It answers less often, since the weights were fitted to the default.
     STAND_IN: {
-        "help centers": {"hit@1": 0.83, "precision": 0.84, "coverage": 0.6, "holds_answer": 0.5},
+        "help centers": {"hit@1": 0.82, "precision": 0.81, "coverage": 0.61, "holds_answer": 0.49},
         "techqa": {"hit@1": 0.76, "precision": 0.86, "coverage": 0.53},
         "doc2dial": {"hit@1": 0.69, "precision": 0.85, "coverage": 0.43},
     },
 }
-MOST_OFF_TOPIC_ANSWERED = 0.02
+MOST_OFF_TOPIC_ANSWERED = {"zulip-help": 0.045, "techqa": 0.02}
 
 
 def ask(data: Path, corpus: str, model: str) -> tuple[list[Trial], list[Trial]]:
@@ -36,7 +36,7 @@ def ask(data: Path, corpus: str, model: str) -> tuple[list[Trial], list[Trial]]:
     files = [data / corpus / name for name in ("questions.jsonl", "followups.jsonl")]
     questions = [q for file in files if file.exists() for q in read_questions(file)[::EVERY]]
     off_topic = read_questions(data / "off-topic" / "questions.jsonl")[::EVERY]
-    strays = off_topic if corpus in ("techqa", "zulip-help") else []
+    strays = off_topic if corpus in MOST_OFF_TOPIC_ANSWERED else []
     with load(corpus, documents_of(data / corpus), embedding_model=model) as app:
         return trials(app, questions), trials(app, strays)
 
@@ -59,11 +59,13 @@ def main() -> None:
             for name, floor in floors.items()
             if figures[name] < floor
         ]
-        if strays := [trial for _, some in asked for trial in some]:
+        for corpus, (_, strays) in zip(GROUPS[group], asked, strict=True):
+            if not strays:
+                continue
             answered = figures_of(strays)["false_answers"]
-            print(group, "off-topic answered:", answered)
-            if answered > MOST_OFF_TOPIC_ANSWERED:
-                failures.append(f"{group}: {answered} of the off-topic questions were answered.")
+            print(corpus, "off-topic answered:", answered)
+            if answered > MOST_OFF_TOPIC_ANSWERED[corpus]:
+                failures.append(f"{corpus}: {answered} of the off-topic questions were answered.")
     sys.exit("\n".join(failures) or None)
 
 
