@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
+from retrieval.documents import Kind
 from retrieval.search.dictionary import dictionary_of
 from retrieval.search.fusion import Candidate
 from retrieval.search.pipeline import Evidence
@@ -60,7 +61,10 @@ class Confidence:
         similarity = max(signal(c, "similarity") for c in own)
         heading = max(c.alone["heading"] for c in own)
         reranked = _best_logit(its_own(evidence.read))
-        behind = [signal(c, "similarity") for c in evidence.ranked[3:10]]
+        # Many like tickets make a question a common one, not a vague one.
+        articles = [c for c in evidence.ranked if c.stored.document.kind is Kind.ARTICLE]
+        field = articles if best.stored.document.kind is Kind.ARTICLE else [best, *rivals]
+        behind = [signal(c, "similarity") for c in field[3:10]]
         background = fmean(behind + [USUAL_BACKGROUND] * (7 - len(behind)))
         rare_word = self._rarest_missing(evidence.queries[0].text, best.text)
         # Against all rivals together, so that five close ones weigh more than one.

@@ -94,7 +94,7 @@ def test_an_article_outranks_two_hundred_tickets(app_with):
     ]
     app = app_with(help=[REFUNDS], tickets=tickets)
     answer = ask(app, "How long do I have to get a refund?", scope=STAFF)
-    assert answer.citations[0].id == "refunds"
+    assert answer.outcome is Outcome.ANSWERED and answer.citations[0].id == "refunds"
     assert "14 days" in answer.text and "30 days" not in answer.text
 
 
