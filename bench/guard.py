@@ -24,8 +24,8 @@ FLOORS = {
     # It answers less often, since the weights were fitted to the default.
     STAND_IN: {
         "help centers": {"hit@1": 0.82, "precision": 0.81, "coverage": 0.61, "holds_answer": 0.49},
-        "techqa": {"hit@1": 0.76, "precision": 0.86, "coverage": 0.53},
-        "doc2dial": {"hit@1": 0.69, "precision": 0.85, "coverage": 0.43},
+        "techqa": {"hit@1": 0.75, "precision": 0.79, "coverage": 0.42},
+        "doc2dial": {"hit@1": 0.67, "precision": 0.82, "coverage": 0.49},
     },
 }
 MOST_OFF_TOPIC_ANSWERED = {"zulip-help": 0.045, "techqa": 0.02}

@@ -21,7 +21,9 @@ def declared(requirements):
 
 def imported(folders):
     modules = set()
-    for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
+    paths = (path for folder in folders for path in (ROOT / folder).rglob("*.py"))
+    # The benchmarks install the peer there.
+    for path in (path for path in paths if ROOT / "bench/out" not in path.parents):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 modules |= {alias.name.partition(".")[0] for alias in node.names}
