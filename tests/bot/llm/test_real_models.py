@@ -48,6 +48,7 @@ def test_the_nli_model_stops_an_opposite_that_the_words_let_through(make_writer,
     opposite, same = "A dimmer lengthens a bulb's life [1].", "A dimmer cuts a bulb's life [1]."
     server.answer = [opposite, opposite, opposite, same]
     assert make_writer().write(brief(sources=sources)).text == opposite
-    writer = make_writer(llm_check="full", runtime=runtime)
+    # The first check downloads the model, which must leave time to ask for a mended reply.
+    writer = make_writer(llm_check="full", runtime=runtime, llm_seconds=500)
     assert writer.write(brief(sources=sources)).trace["reason"] == "the passage contradicts it"
     assert writer.write(brief(sources=sources)).text == same
