@@ -7,9 +7,13 @@ import argparse
 import sys
 from pathlib import Path
 
+from bench.commands import fresh_home
 from bench.corpora import HELP_CENTERS, documents_of, load, trials
+from bench.messages import measured
+from deskhand.application import Application
 from deskhand.evaluation.question_files import read_questions
 from deskhand.evaluation.scoring import Trial, figures_of
+from deskhand.settings import Settings
 from tests.models import DEFAULT, STAND_IN, embedding_model
 
 EVERY = 2
@@ -41,6 +45,17 @@ def ask(data: Path, corpus: str, model: str) -> tuple[list[Trial], list[Trial]]:
         return trials(app, questions), trials(app, strays)
 
 
+def missed_messages(data: Path, model: str) -> list[str]:
+    with Application(Settings(home=fresh_home("messages"), embedding_model=model)) as app:
+        shares = [(measure, share) for measure, share, *_ in measured(app.classifier, data)]
+    print("messages", {measure.name: round(share, 3) for measure, share in shares})
+    return [
+        f"{', '.join(measure.kinds)}: {share:.3f} {measure.name}, against {measure.target}."
+        for measure, share in shares
+        if (share > measure.target if measure.at_most else share < measure.target)
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -66,6 +81,7 @@ def main() -> None:
             print(corpus, "off-topic answered:", answered)
             if answered > MOST_OFF_TOPIC_ANSWERED[corpus]:
                 failures.append(f"{corpus}: {answered} of the off-topic questions were answered.")
+    failures += missed_messages(data, model)
     sys.exit("\n".join(failures) or None)
 
 

@@ -24,6 +24,7 @@ def main() -> None:
         "Other corpora": ["quality"],
         "What a language model reads": ["reading"],
         "Teaching": ["teaching"],
+        "Kinds of message": ["messages"],
         "Beside Haystack": ["speed"],
         "Start-up and memory": ["footprint"],
         "Scale": ["scale", *(["--elasticsearch", node] if node else [])],
