@@ -7,6 +7,7 @@ from functools import partial
 
 from bot.answering.writer import Effort
 from bot.chat import Chat
+from bot.conversation.attachments.ocr import Unread, sample_image, text_in
 from bot.llm.budget import today
 from bot.llm.model import LanguageModel
 from bot.llm.provider import Prompt
@@ -29,6 +30,8 @@ def checks_for(app: Application) -> Iterator[tuple[str, Check]]:
     chats = app.settings.chats()
     for chat in chats.values():
         yield chat.platform, partial(_chat, chat)
+    if chats and app.settings.read_attachments:
+        yield "ocr", _ocr
     if not chats:
         yield "chat", lambda: ["None is set up. See docs/slack.md or docs/discord.md."]
 
@@ -127,6 +130,17 @@ def _sources(app: Application) -> list[str]:
 
 def _phrases(app: Application) -> list[str]:
     return [f'{app.settings.phrases or "built in"}: "{app.phrases("thanks")}"']
+
+
+def _ocr() -> list[str]:
+    try:
+        return [f'Screenshots are read on this machine: "{asyncio.run(text_in(sample_image()))}"']
+    except Unread:
+        raise DeskhandError(
+            "A sample screenshot could not be read. Check that `python -c 'from rapidocr import "
+            "RapidOCR; RapidOCR()'` runs and that 1 GB of memory is free, or set "
+            "DESKHAND_READ_ATTACHMENTS=false."
+        ) from None
 
 
 def _chat(chat: Chat) -> list[str]:

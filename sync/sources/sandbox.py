@@ -9,10 +9,10 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from storage.confinement import confine
 from sync.sources import limits
 from sync.sources.limits import MB, Unreadable
 
@@ -73,7 +73,7 @@ def _in_a_process(
 def _serve() -> None:
     read, arguments, most_bytes, seconds = pickle.load(sys.stdin.buffer)
     out, sys.stdout = sys.stdout.buffer, sys.stderr
-    _limit(most_bytes, seconds)
+    confine(most_bytes, seconds)
     ending: Any = StopIteration()
     try:
         for item in read(*arguments):
@@ -83,19 +83,3 @@ def _serve() -> None:
         ending = MemoryError() if isinstance(error.__cause__, MemoryError) else error
     out.write(pickle.dumps(ending))
     out.flush()
-
-
-def _limit(most_bytes: int, seconds: int) -> None:
-    if sys.platform == "win32":
-        return
-    import resource
-
-    spent = round(sum(os.times()[:2]))
-    caps = {
-        resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_CPU: spent + seconds,
-        resource.RLIMIT_DATA: most_bytes,
-    }
-    for kind, most in caps.items():
-        with suppress(ValueError, OSError):  # the host's own limit is lower, or it has no such one
-            resource.setrlimit(kind, (most, resource.getrlimit(kind)[1]))
