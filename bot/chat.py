@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from storage.errors import DeskhandError
 
@@ -26,6 +26,21 @@ class Person:
     """From another organisation, or from an unknown one. Never staff."""
     name: str = field(default="", compare=False)
     """As shown in chat, where the event says."""
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    location: str = ""
+    """Whatever the adapter needs to download it. Dropped once it has been tried."""
+    media_type: str = ""
+    size: int = 0
+    is_message: bool = False
+    """The platform made it from a message that was too long to send."""
+    excerpt: str = ""
+    """What was worth keeping of its text, with secrets masked."""
+    problem: str = ""
+    """The name of the phrase that says why it could not be read."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +73,13 @@ class Message:
     """Opens the message, or else its channel."""
     pick: tuple[str, int] | None = None
     """Not written but pressed: the id of an answer, and the number of an article that it offers."""
+    by_reply: bool = False
+    """It is `to_bot` only because it replies to one of the bot's posts."""
+    in_group: bool = False
+    """In a private conversation of several people, to which they have added the bot."""
+    quoted: str = ""
+    """A message that it forwards, or that it replies to while mentioning the bot."""
+    attachments: tuple[Attachment, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -90,6 +112,8 @@ class Button:
     label: str
     group: str = ""
     """A new group starts a new row."""
+    in_menu: bool = False
+    """For staff, under a post that customers read: it goes in the platform's menu for the post."""
 
 
 @dataclass(frozen=True)
@@ -100,9 +124,12 @@ class Post:
     references: tuple[Reference, ...] = ()
     footnote: str = ""
     buttons: tuple[Button, ...] = ()
+    pings_on_call: bool = False
+    """The adapter mentions those on call above it. That is the only mention there is."""
 
     def button_rows(self, width: int) -> list[list[Button]]:
-        groups = [list(group) for _, group in groupby(self.buttons, lambda button: button.group)]
+        shown = (button for button in self.buttons if not button.in_menu)
+        groups = [list(group) for _, group in groupby(shown, lambda button: button.group)]
         return [each[at : at + width] for each in groups for at in range(0, len(each), width)]
 
 
@@ -139,6 +166,8 @@ class Click:
     action: str
     person: Person
     values: Mapping[str, str] = field(default_factory=dict)
+    message_id: str = ""
+    """For a menu that is the same on every message: which one. `action` then lacks its ids."""
 
 
 @dataclass(frozen=True)
@@ -169,6 +198,9 @@ class Listener(Protocol):
     """Each call only touches the database. Adapters acknowledge an event after it returns."""
 
     async def message_posted(self, message: Message) -> None: ...
+
+    async def message_edited(self, message: Message) -> None:
+        """The message as it is now. Its words may be unchanged."""
 
     async def clicked(self, click: Click) -> Post | Form | None:
         """What it returns is shown to the person who clicked, and to nobody else."""
@@ -223,3 +255,27 @@ class Chat(Protocol):
         """Show or clear the sign that the bot is on it. Failing to is logged, never raised."""
 
     async def is_staff(self, person: Person) -> bool: ...
+
+
+# What a `Chat` may also be able to do. Without it, the bot does without the feature.
+
+
+@runtime_checkable
+class Downloads(Protocol):
+    async def locate(self, attachment: Attachment) -> Attachment:
+        """With the name, type and address that its event may have left out."""
+
+    async def download(self, attachment: Attachment, most_bytes: int) -> bytes:
+        """From the platform's own hosts only. It stops one byte past `most_bytes`."""
+
+
+@runtime_checkable
+class Directory(Protocol):
+    async def names(self, person: str, channel: str) -> tuple[str, str]:
+        """Of a person and a channel, by their ids. Empty where the bot may not know."""
+
+
+@runtime_checkable
+class Forums(Protocol):
+    async def mark_solved(self, place: Place, solved: bool) -> None:
+        """Does nothing unless the place is a post in a forum that has a tag for this."""

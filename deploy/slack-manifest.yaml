@@ -21,6 +21,12 @@ oauth_config:
       - reactions:read
       - reactions:write
       - usergroups:read # only if DESKHAND_SLACK_STAFF names a user group
+      # The rest are optional. `deskhand doctor` says what each one turns on.
+      - channels:read
+      - files:read
+      - groups:read
+      - mpim:history
+      - users:read
 settings:
   socket_mode_enabled: true
   token_rotation_enabled: false
@@ -32,5 +38,6 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - message.mpim
       - reaction_added
       - reaction_removed

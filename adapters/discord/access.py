@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
 import discord
 
@@ -46,6 +47,24 @@ def check_application(application: discord.AppInfo) -> None:
             "Discord sends this application's clicks and commands to a web address. Clear "
             "Interactions Endpoint URL on its General Information page in the Developer Portal."
         )
+
+
+async def optional_permissions(client: discord.Client, pings: bool) -> list[str]:
+    """What each permission that the bot lacks on a server would turn on."""
+    features = {"manage_threads": "Manage Threads turns on the solved tag of forum posts"}
+    if pings:
+        features["mention_everyone"] = "Mention Everyone turns on pings of unmentionable roles"
+    guilds: list[Any] = await client.http.get_guilds(200)  # `Guild` drops the permissions
+    return [
+        f"Optional in {guild['name']}: {feature}."
+        for guild in guilds
+        for name, feature in features.items()
+        if not _holds(discord.Permissions(int(guild.get("permissions", 0))), name)
+    ]
+
+
+def _holds(granted: discord.Permissions, name: str) -> bool:
+    return granted.administrator or getattr(granted, name)
 
 
 class DiscordStaff:

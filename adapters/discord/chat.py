@@ -10,17 +10,29 @@ from typing import TypeVar
 
 import discord
 
-from adapters.discord import access, events, posting, reading, rendering
+from adapters.discord import access, events, forums, posting, reading, rendering
 from adapters.discord.gateway import Gateway
-from adapters.discord.rest import calling_discord, own_id
+from adapters.discord.rest import calling_discord, channel_by_id, own_id
 from adapters.discord.settings import DiscordSettings
-from bot.chat import ChatRefused, ChatUnavailable, Delivery, Listener, Message, Person, Place, Post
+from adapters.downloads import download
+from bot.chat import (
+    Attachment,
+    ChatRefused,
+    ChatUnavailable,
+    Delivery,
+    Listener,
+    Message,
+    Person,
+    Place,
+    Post,
+)
 from bot.worker import Background
 from storage.errors import DeskhandError
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 _WORKING_SIGN = "👀"
+_FILE_HOSTS = ("https://cdn.discordapp.com", "https://media.discordapp.net")
 
 
 class DiscordChat:
@@ -46,6 +58,7 @@ class DiscordChat:
             return [
                 f"Signed in as {client.user}, in {', '.join(servers) or 'no server yet'}.",
                 f"Invite link: {access.invite_link(application.id)}",
+                *await access.optional_permissions(client, bool(self._settings.discord_on_call)),
             ]
 
         return await self._call("check the application", describe)
@@ -65,7 +78,8 @@ class DiscordChat:
 
     async def post(self, delivery: Delivery) -> str:
         doing = f"post in channel {delivery.place.channel}"
-        message = await self._call(doing, lambda client: posting.post(client, delivery))
+        on_call = self._settings.discord_on_call
+        message = await self._call(doing, lambda client: posting.post(client, delivery, on_call))
         self._recent_posts.append((delivery.key, message.id))
         return str(message.id)
 
@@ -109,6 +123,22 @@ class DiscordChat:
 
     async def is_staff(self, person: Person) -> bool:
         return await self._call("look up a member", lambda c: self._staff.includes(person, c))
+
+    async def locate(self, attachment: Attachment) -> Attachment:
+        return attachment
+
+    async def download(self, attachment: Attachment, most_bytes: int) -> bytes:
+        origins = (*_FILE_HOSTS, self._settings.discord_api_url)
+        return await download(attachment.location, origins, most_bytes)
+
+    async def names(self, person: str, channel: str) -> tuple[str, str]:
+        """Each message brings its author's name."""
+        found = await self._call("look up a channel", lambda c: channel_by_id(c, int(channel)))
+        return "", getattr(found, "name", None) or ""
+
+    async def mark_solved(self, place: Place, solved: bool) -> None:
+        tags = self._settings.discord_solved_tags
+        await self._call("tag a post", lambda c: forums.mark_solved(c, place, solved, tags))
 
     async def _call(self, doing: str, work: Callable[[Gateway], Awaitable[T]]) -> T:
         async def signed_in_work() -> T:

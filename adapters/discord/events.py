@@ -7,7 +7,7 @@ from typing import Any
 
 import discord
 
-from bot.chat import Click, Message, Person, Reaction
+from bot.chat import Attachment, Click, Message, Person, Reaction
 
 PLATFORM = "discord"
 _WRITTEN_BY_PEOPLE = (discord.MessageType.default, discord.MessageType.reply)
@@ -47,24 +47,32 @@ def read_message(message: discord.Message, channel: object, me: int, in_forum: b
     mine = {me, own_role.id} if own_role else {me}
     addressed = {*(user.id for user in message.mentions), *message.raw_role_mentions}
     reply = message.reference if message.type is discord.MessageType.reply else None
+    is_typed = bool({*message.raw_mentions, *message.raw_role_mentions} & mine)
+    others: list[discord.Message | discord.MessageSnapshot] = [*message.message_snapshots]
     if reply and isinstance(reply.resolved, discord.Message):
         addressed.add(reply.resolved.author.id)
-    text = "\n".join([message.content, *(quoted.content for quoted in message.message_snapshots)])
+        if is_typed and is_from_a_person(reply.resolved):
+            others.append(reply.resolved)
+    quoted = "\n".join(other.content for other in others)
+    files = [file for each in (message, *others) for file in each.attachments]
     return Message(
         platform=PLATFORM,
         channel=str(thread.parent_id if thread else message.channel.id),
         id=str(message.id),
         thread=str(thread.id) if thread and not opens_post else None,
         author=person(message.author),
-        text=_readable(text, mine, message.guild, message.mentions),
+        text=_readable(message.content, mine, message.guild, message.mentions),
         sent_at=message.created_at,
         to_bot=bool(addressed & mine),
         to_others=message.mention_everyone or bool(addressed - mine - {message.author.id}),
         direct=isinstance(channel, discord.DMChannel),
         title=thread.name if thread and opens_post else "",
-        has_attachments=bool(message.attachments or message.stickers),
+        has_attachments=bool(files or message.stickers),
         replies_to=str(reply.message_id) if reply and not thread else None,
         link=message.jump_url,
+        by_reply=bool(addressed & mine) and not is_typed,
+        quoted=_readable(quoted, mine, message.guild, message.mentions),
+        attachments=tuple(map(_attachment, files)),
     )
 
 
@@ -89,6 +97,9 @@ def read_command(interaction: discord.Interaction, question: str, me: int) -> Me
 
 def read_click(interaction: discord.Interaction) -> Click:
     data: Any = interaction.data
+    if "target_id" in data:
+        who = person(interaction.user)
+        return Click(PLATFORM, str(interaction.id), "verify", who, message_id=data["target_id"])
     values = dict(_values(data.get("components", [])))
     return Click(PLATFORM, str(interaction.id), data["custom_id"], person(interaction.user), values)
 
@@ -107,6 +118,11 @@ def person(user: discord.User | discord.Member) -> Person:
     """Every member has the @everyone role, so no roles means that Discord did not say."""
     roles = user.roles if isinstance(user, discord.Member) else []
     return Person(str(user.id), tuple(str(role.id) for role in roles), name=user.display_name)
+
+
+def _attachment(file: discord.Attachment) -> Attachment:
+    is_message = file.filename == "message.txt"
+    return Attachment(file.filename, file.url, file.content_type or "", file.size, is_message)
 
 
 def _values(components: list[Any]) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,7 @@ from adapters.connection import GapLog
 from adapters.discord import access, events, interactions
 from adapters.discord.rest import calling_discord, channel_by_id, is_forum_post, own_id, unavailable
 from adapters.discord.settings import DiscordSettings
-from bot.chat import ChatRefused, Deletion, Listener
+from bot.chat import ChatRefused, Deletion, Listener, Message
 from bot.worker import Background
 from storage.errors import DeskhandError
 
@@ -60,7 +60,7 @@ class Gateway(discord.Client):
         vars(self.http)["_HTTPClient__session"]._timeout = self._request_timeout
 
     async def listen(self, listener: Listener, background: Background) -> None:
-        """Register /ask, connect, and return once Discord is ready."""
+        """Register the commands, connect, and return once Discord is ready."""
         self._listener = listener
 
         @self._commands.command(description="Ask the support bot a question")
@@ -68,9 +68,17 @@ class Gateway(discord.Client):
         async def ask(interaction: discord.Interaction, question: str) -> None:
             await interactions.command_used(interaction, question, listener)
 
+        @self._commands.context_menu(name=interactions.VERIFY)
+        @app_commands.guild_only()
+        async def verify(interaction: discord.Interaction, _: discord.Message) -> None:
+            await interactions.clicked(interaction, listener)
+
         # Registering has a tight rate limit, which replicas starting together would use up.
         registered = await self._commands.fetch_commands()
-        if [(c.name, c.description) for c in registered] != [(ask.name, ask.description)]:
+        if {(c.name, c.description) for c in registered} != {
+            (ask.name, ask.description),
+            (verify.name, ""),
+        }:
             await self._commands.sync()
         connection = background.run(self._connect())
         ready = background.run(self.wait_until_ready())
@@ -116,14 +124,22 @@ class Gateway(discord.Client):
         self._gaps.lost(self._last_heard)
 
     async def on_message(self, message: discord.Message) -> None:
+        await self._hand_on(message, self._listener.message_posted)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        if event.message.edited_at:  # a preview or a pin is an update too
+            await self._hand_on(event.message, self._listener.message_edited)
+
+    async def _hand_on(
+        self, message: discord.Message, hear: Callable[[Message], Awaitable[None]]
+    ) -> None:
         async def store() -> None:
             channel: object = message.channel
             with calling_discord("look up a message's channel"):
                 if isinstance(channel, discord.PartialMessageable):
                     channel = await channel_by_id(self, channel.id)
                 in_forum = await is_forum_post(self, channel)
-            read = events.read_message(message, channel, own_id(self), in_forum)
-            await self._listener.message_posted(read)
+            await hear(events.read_message(message, channel, own_id(self), in_forum))
 
         if events.is_from_a_person(message):
             await self._persistently(store)

@@ -13,6 +13,7 @@ from bot.chat import ChatRefused, ChatUnavailable, Form, Listener, Post
 
 log = logging.getLogger(__name__)
 _STORING_SECONDS = 1.5
+VERIFY = "Verify (staff)"
 
 
 async def command_used(interaction: discord.Interaction, question: str, listener: Listener) -> None:
@@ -27,8 +28,20 @@ async def command_used(interaction: discord.Interaction, question: str, listener
 
 
 async def clicked(interaction: discord.Interaction, listener: Listener) -> None:
-    response = await listener.clicked(events.read_click(interaction))
-    await _logging_failure(_respond(interaction, response))
+    acting = asyncio.create_task(listener.clicked(events.read_click(interaction)))
+    await asyncio.wait([acting], timeout=_STORING_SECONDS)
+    if acting.done():
+        await _logging_failure(_respond(interaction, acting.result()))
+        return
+    await _logging_failure(_acknowledge(interaction.response.defer(ephemeral=True)))
+    if response := await acting:
+        await _logging_failure(_follow_up(interaction, response))
+
+
+async def _follow_up(interaction: discord.Interaction, response: Post | Form) -> None:
+    late = Post("That took too long for Discord to open the form. Please press it again.")
+    for part in rendering.split(response if isinstance(response, Post) else late):
+        await interaction.followup.send(**_private(part))
 
 
 async def _respond(interaction: discord.Interaction, response: Post | Form | None) -> None:
@@ -36,7 +49,7 @@ async def _respond(interaction: discord.Interaction, response: Post | Form | Non
         await _reply_privately(interaction, response)
     elif response and interaction.type is discord.InteractionType.component:
         await _acknowledge(interaction.response.send_modal(rendering.modal(response)))
-    else:
+    elif interaction.type is not discord.InteractionType.application_command:
         await _acknowledge(interaction.response.defer())
         if response:
             raise ChatRefused("Discord cannot open a form from a form. Put a button in between.")

@@ -1,6 +1,8 @@
 """Where a part goes: a thread, a reply in the channel, a DM, or the answer to /ask."""
 
 import logging
+import re
+from collections.abc import Sequence
 from typing import Any, cast
 
 import discord
@@ -14,11 +16,16 @@ from bot.chat import Delivery, Place, Post
 log = logging.getLogger(__name__)
 # Discord takes this word wherever it takes the id of an interaction's message.
 _ORIGINAL = cast(int, "@original")
+_PING = re.compile(r"\A(?:<@&?\d+>[ \n])+")
 _FORBIDDEN = (ErrorCode.NO_ACCESS, ErrorCode.NO_PERMISSION)
 
 
-async def post(client: discord.Client, delivery: Delivery) -> discord.Message:
+async def post(
+    client: discord.Client, delivery: Delivery, on_call: Sequence[str]
+) -> discord.Message:
     place = delivery.place
+    if delivery.part.pings_on_call and on_call:
+        return await _call_on(client, delivery, [discord.Object(id_) for id_ in on_call])
     if place.reply_token:
         return await _answer_command(client, delivery, SlashCommand.decode(place.reply_token))
     if place.thread is None or place.direct:
@@ -81,8 +88,27 @@ def shows(message: discord.Message, delivery: Delivery) -> bool:
         if isinstance(row, discord.ActionRow)
         for button in row.children
     ]
-    same_buttons = actions == [button.action for button in part.buttons]
-    return same_buttons and message.content == rendering.content(part, question)
+    same_buttons = actions == [button.action for button in part.buttons if not button.in_menu]
+    return same_buttons and _PING.sub("", message.content) == rendering.content(part, question)
+
+
+async def _call_on(
+    client: discord.Client, delivery: Delivery, on_call: Sequence[discord.Object]
+) -> discord.Message:
+    """A card, which is always at the top of the staff channel."""
+    channel = await channel_by_id(client, int(delivery.place.channel))
+    known = [] if isinstance(channel, discord.abc.PrivateChannel) else channel.guild.roles
+    known = known or await cast(discord.TextChannel, channel).guild.fetch_roles()
+    roles = [each for each in on_call if discord.utils.get(known, id=each.id)]
+    users = [each for each in on_call if each not in roles]
+    mentions = [*(f"<@&{role.id}>" for role in roles), *(f"<@{user.id}>" for user in users)]
+    return await client.get_partial_messageable(channel.id).send(
+        f"{' '.join(mentions)}\n{rendering.content(delivery.part)}",
+        view=rendering.view(delivery.part),
+        nonce=delivery.key,
+        suppress_embeds=True,
+        allowed_mentions=discord.AllowedMentions(everyone=False, users=users, roles=roles),
+    )
 
 
 async def _open_thread(

@@ -3,6 +3,7 @@
 import re
 
 import discord
+import regex
 
 from adapters.markdown.blocks import Code, read_footer, read_markdown, read_plain
 from adapters.markdown.dialects import (
@@ -110,6 +111,8 @@ def _link(label: str, url: str) -> str:
     if url.lower().startswith("mailto:"):
         address = url[len("mailto:") :]
         return _text(label if label == address else f"{label} ({address})")
+    # With an emoji in its label, Discord shows the link's markup.
+    label = " ".join(_EMOJI.sub(" ", label).split()) or url
     if label == url:
         return target
     if "://" in label:
@@ -123,5 +126,9 @@ def _fence(code: Code) -> str:
     return f"```{code.language}\n{without_fences(code.text)}\n```"
 
 
+_EMOJI = regex.compile(
+    r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\u20e3\ufe0f]\u200d?"
+    r"|(?<!\w):[a-z_]+:(?!\w)"
+)
 _IN_A_LABEL = str.maketrans("[]`\\", "()'⧵")
 _DISCORD = Dialect("**", "*", "~~", _text, _code, _link, _fence, _line)

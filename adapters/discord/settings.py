@@ -1,6 +1,6 @@
 from pydantic import Field, SecretStr
 
-from adapters.channel_ids import ChannelId, Channels
+from adapters.channel_ids import ChannelId, Channels, OnCall
 from bot.chat import Chat
 from bot.settings import Platform, PlatformSettings
 from storage.settings import CommaList
@@ -14,6 +14,9 @@ class DiscordSettings(PlatformSettings):
     discord_staff_channel: ChannelId | None = None
     discord_staff: CommaList = ()
     """User ids and role ids."""
+    discord_on_call: OnCall = ()
+    """The roles and users that a card mentions."""
+    discord_solved_tags: CommaList = ("solved", "resolved", "answered")
     discord_silence_seconds: float = Field(default=60, gt=0)
     """How long a socket may stay silent. Discord's heartbeats are about 41 seconds apart."""
     discord_timeout_seconds: float = Field(default=15, gt=0)

@@ -32,10 +32,11 @@ def split_post(post: Post, limit: int, fits: Callable[[Post], bool]) -> list[Pos
         staying = len(last) - _most(len(last) - 1, lambda count: fit_as(post)(last[-count:]))
         parts += _pack(last[:staying], fit_as(Post("")))
         last = last[staying:]
-    return [
+    first, *others = [
         *(Post(write_markdown(part)) for part in parts),
-        replace(post, text=write_markdown(last)),
+        replace(post, text=write_markdown(last), pings_on_call=False),
     ]
+    return [replace(first, pings_on_call=post.pings_on_call), *others]
 
 
 def _pack(blocks: list[Block], fits: _Fits) -> Iterator[list[Block]]:

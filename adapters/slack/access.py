@@ -21,6 +21,13 @@ SCOPES = (
     "reactions:write",
 )
 GROUP_SCOPE = "usergroups:read"
+OPTIONAL_SCOPES = {
+    "files:read": "reading screenshots and logs",
+    "users:read": "the customer's name on a card",
+    "channels:read": "a public channel's name on a card",
+    "groups:read": "a private channel's name on a card",
+    "mpim:history": "answers in group DMs, together with the event message.mpim",
+}
 BOT_TOKEN_FIX = (
     "Set DESKHAND_SLACK_BOT_TOKEN to the Bot User OAuth Token (xoxb-…) on the app's "
     "OAuth & Permissions page."
@@ -39,8 +46,8 @@ def required(token: SecretStr | None, fix: str) -> str:
     return value
 
 
-async def sign_in(web: AsyncWebClient, needs_groups: bool) -> tuple[Identity, str]:
-    """The bot's identity, and a line that describes it."""
+async def sign_in(web: AsyncWebClient, needs_groups: bool) -> tuple[Identity, list[str]]:
+    """The bot's identity, and lines that describe it."""
     try:
         with calling_slack("check the bot token"):
             auth = await web.auth_test()
@@ -49,16 +56,19 @@ async def sign_in(web: AsyncWebClient, needs_groups: bool) -> tuple[Identity, st
     if not auth.get("bot_id"):
         raise DeskhandError(f"The Slack token does not belong to a bot. {BOT_TOKEN_FIX}")
     header = auth.headers.get("x-oauth-scopes")
+    granted = {scope.strip() for scope in (header or "").split(",")}
+    lacking = frozenset(OPTIONAL_SCOPES.keys() - granted if header is not None else ())
     if header is not None:
         needed = {*SCOPES, GROUP_SCOPE} if needs_groups else set(SCOPES)
-        if missing := sorted(needed - {scope.strip() for scope in header.split(",")}):
+        if missing := sorted(needed - granted):
             raise DeskhandError(
                 f"The Slack app lacks these bot scopes: {', '.join(missing)}. "
                 "Add them on its OAuth & Permissions page and reinstall it."
             )
     teams = frozenset(team for team in (auth["team_id"], auth.get("enterprise_id")) if team)
-    me = Identity(auth["user_id"], teams, auth.get("url") or Identity.workspace_url)
-    return me, f"Signed in to {auth['team']} as @{auth['user']}."
+    me = Identity(auth["user_id"], teams, auth.get("url") or Identity.workspace_url, lacking)
+    hints = [f"Optional: the scope {s} turns on {OPTIONAL_SCOPES[s]}." for s in sorted(lacking)]
+    return me, [f"Signed in to {auth['team']} as @{auth['user']}.", *hints]
 
 
 async def socket_url(web: AsyncWebClient, app_token: str) -> str:

@@ -3,12 +3,14 @@
 import logging
 from collections import deque
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
+from adapters.downloads import download
 from adapters.slack import access, events, rendering
 from adapters.slack.listeners import bolt_app
 from adapters.slack.pace import Pace
@@ -16,11 +18,22 @@ from adapters.slack.rendering import Json
 from adapters.slack.settings import SlackSettings
 from adapters.slack.socket_mode import SocketMode
 from adapters.slack.web import SlackRefused, calling_slack, web_client
-from bot.chat import ChatUnavailable, Delivery, Listener, Message, Person, Place, Post
+from bot.chat import (
+    Attachment,
+    ChatRefused,
+    ChatUnavailable,
+    Delivery,
+    Listener,
+    Message,
+    Person,
+    Place,
+    Post,
+)
 from bot.worker import Background
 
 log = logging.getLogger(__name__)
 _WORKING_SIGN = "eyes"
+_FILE_HOSTS = ("https://files.slack.com", "https://files.slack-gov.com")
 _CLOCK_SKEW = timedelta(minutes=5)
 _PAGE_SIZE = 200
 # Slack lists threads by their first message, so new replies are looked for under these.
@@ -46,9 +59,9 @@ class SlackChat:
 
     async def check(self) -> list[str]:
         app_token = self._app_token()
-        line = await self._sign_in()
+        lines = await self._sign_in()
         await access.socket_url(self._web(), app_token)
-        return [line]
+        return lines
 
     async def start(self, listener: Listener) -> None:
         app_token = self._app_token()
@@ -81,7 +94,7 @@ class SlackChat:
                 thread_ts=place.thread,
                 unfurl_links=False,
                 unfurl_media=False,
-                **rendering.message(delivery.part, delivery.key),
+                **rendering.message(delivery.part, delivery.key, self._settings.slack_on_call),
             )
         return str(posted["ts"])
 
@@ -148,6 +161,33 @@ class SlackChat:
     async def is_staff(self, person: Person) -> bool:
         return await self._staff.includes(person, self._web())
 
+    async def locate(self, attachment: Attachment) -> Attachment:
+        if "files:read" in (await self._identity()).lacking:
+            raise ChatRefused("To read files, add the scope files:read and reinstall the app.")
+        if "/" in attachment.location:
+            return attachment
+        with calling_slack("look up a file"):
+            return events.read_file(
+                (await self._web().files_info(file=attachment.location))["file"]
+            )
+
+    async def download(self, attachment: Attachment, most_bytes: int) -> bytes:
+        origins = (*_FILE_HOSTS, self._settings.slack_api_url)
+        headers = {"Authorization": f"Bearer {self._web().token}"}
+        return await download(attachment.location, origins, most_bytes, headers, self._web().proxy)
+
+    async def names(self, person: str, channel: str) -> tuple[str, str]:
+        web, lacking = self._web(rate_limit_retries=0), (await self._identity()).lacking
+        user: Json = {}
+        conversation: Json = {}
+        if "users:read" not in lacking:
+            with suppress(SlackRefused), calling_slack("look up a person"):
+                user = (await web.users_info(user=person))["user"]
+        if not channel.startswith("D") and not {"channels:read", "groups:read"} <= lacking:
+            with suppress(SlackRefused), calling_slack("look up a channel"):
+                conversation = (await web.conversations_info(channel=channel))["channel"]
+        return user.get("real_name") or user.get("name") or "", conversation.get("name") or ""
+
     async def _pages(self, place: Place, oldest: str | None = None) -> AsyncIterator[list[Json]]:
         web, cursor = self._web(), None
         while cursor != "":
@@ -161,10 +201,10 @@ class SlackChat:
             yield response["messages"]
             cursor = (response["response_metadata"] or {}).get("next_cursor") or ""
 
-    async def _sign_in(self) -> str:
-        self._me, line = await access.sign_in(self._web(), bool(self._staff.groups))
+    async def _sign_in(self) -> list[str]:
+        self._me, lines = await access.sign_in(self._web(), bool(self._staff.groups))
         await self._staff.refresh(self._web())
-        return line
+        return lines
 
     async def _identity(self) -> events.Identity:
         if self._me is None:

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from adapters.slack.rendering import Json
-from bot.chat import Click, Deletion, Message, Person, Reaction
+from bot.chat import Attachment, Click, Deletion, Message, Person, Reaction
 
 PLATFORM = "slack"
 _WRITTEN_BY_PEOPLE = (None, "file_share", "thread_broadcast", "me_message")
+_WITHOUT_A_TEAM = ("file_share", "thread_broadcast")
 _SLACKBOT = "USLACKBOT"
 _THUMBS = {"+1": True, "thumbsup": True, "-1": False, "thumbsdown": False}
 _CONTROL = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
@@ -24,6 +25,8 @@ class Identity:
     user_id: str
     teams: frozenset[str]
     workspace_url: str = "https://slack.com/"
+    lacking: frozenset[str] = frozenset()
+    """The optional scopes that the app does not have."""
 
 
 def read_message(event: Json, channel: str, me: Identity, shared: bool = True) -> Message | None:
@@ -38,7 +41,12 @@ def read_message(event: Json, channel: str, me: Identity, shared: bool = True) -
     thread = event.get("thread_ts")
     link = f"{me.workspace_url}archives/{channel}/p{event['ts'].replace('.', '')}"
     profile = event.get("user_profile") or {}
+    forwards = [each for each in event.get("attachments") or () if _is_a_forward(each)]
+    files = [file for each in (event, *forwards) for file in each.get("files") or ()]
     team = event.get("user_team") or event.get("team")
+    if not team and event.get("subtype") in _WITHOUT_A_TEAM:
+        # Staff are known by ids that no other organisation has, so the team only ever rules out.
+        team, shared = (event.get("files") or [{}])[0].get("user_team"), False
     return Message(
         platform=PLATFORM,
         channel=channel,
@@ -50,9 +58,20 @@ def read_message(event: Json, channel: str, me: Identity, shared: bool = True) -
         to_bot=f"@{me.user_id}" in mentioned,
         to_others=bool(mentioned - {f"@{me.user_id}"}),
         direct=channel.startswith("D"),
-        has_attachments=bool(event.get("files")),
+        has_attachments=bool(files),
         link=f"{link}?thread_ts={thread}&cid={channel}" if thread else link,
+        in_group=event.get("channel_type") == "mpim",
+        quoted="\n".join(_readable(each.get("text") or "", None, me) for each in forwards),
+        attachments=tuple(map(read_file, files)),
     )
+
+
+def read_edit(event: Json, me: Identity, shared: bool) -> Message | None:
+    """Unfurls and new replies change a message too, but do not mark it as edited."""
+    if event.get("subtype") != "message_changed" or "edited" not in event["message"]:
+        return None
+    edited = {"channel_type": event.get("channel_type"), **event["message"]}
+    return read_message(edited, event["channel"], me, shared)
 
 
 def read_deletion(event: Json) -> Deletion | None:
@@ -77,7 +96,10 @@ def read_reaction(event: Json, me: Identity, shared: bool) -> Reaction | None:
 def read_press(body: Json, me: Identity) -> Click:
     user, action = body["user"], body["actions"][0]
     person = _person(user["id"], user.get("team_id"), me, name=user.get("username") or "")
-    return Click(PLATFORM, f"{user['id']}:{action['action_ts']}", action["action_id"], person)
+    chosen = (
+        action["selected_option"]["value"] if "selected_option" in action else action["action_id"]
+    )
+    return Click(PLATFORM, f"{user['id']}:{action['action_ts']}", chosen, person)
 
 
 def read_submission(body: Json, me: Identity) -> Click:
@@ -88,6 +110,17 @@ def read_submission(body: Json, me: Identity) -> Click:
     person = _person(user["id"], user.get("team_id"), me, name=user.get("username") or "")
     # A form that leads to another keeps its id and gets a new hash.
     return Click(PLATFORM, f"{view['id']}:{view['hash']}", view["callback_id"], person, values)
+
+
+def _is_a_forward(attachment: Json) -> bool:
+    return bool(attachment.get("is_share") or attachment.get("is_msg_unfurl"))
+
+
+def read_file(file: Json) -> Attachment:
+    # In Slack Connect an event has only the file's id, and `files.info` has the rest.
+    location = file.get("url_private_download") or file.get("url_private") or file.get("id") or ""
+    name = file.get("name") or file.get("title") or "your file"
+    return Attachment(name, location, file.get("mimetype") or "", file.get("size") or 0)
 
 
 def _person(

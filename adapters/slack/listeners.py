@@ -1,8 +1,10 @@
 """The Bolt app: hands each event to the bot, and acknowledges it afterwards."""
 
+import asyncio
 import json
 import logging
 import re
+from collections.abc import Awaitable
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
@@ -11,12 +13,14 @@ from slack_sdk.web.async_client import AsyncWebClient
 from adapters.slack import events, rendering
 from adapters.slack.rendering import Json
 from adapters.slack.web import calling_slack, sdk_logger
-from bot.chat import ChatRefused, ChatUnavailable, Form, Listener, Post
+from bot.chat import ChatRefused, ChatUnavailable, Click, Form, Listener, Post
 from bot.worker import Background
 from storage.errors import DeskhandError
 
 log = logging.getLogger(__name__)
 _ANY = re.compile(".*")
+# Of Slack's three seconds. A click that takes longer is acknowledged first.
+_PATIENCE_SECONDS = 1.5
 
 
 def bolt_app(
@@ -44,33 +48,40 @@ def bolt_app(
                 await listener.message_posted(message)
             elif deletion := events.read_deletion(event):
                 await listener.deleted(deletion)
+            elif edited := events.read_edit(event, me, shared):
+                await listener.message_edited(edited)
         elif event["type"] in ("reaction_added", "reaction_removed") and (
             reaction := events.read_reaction(event, me, shared)
         ):
             await listener.reacted(reaction)
 
+    async def begin(click: Click) -> asyncio.Task[Post | Form | None]:
+        acting = background.run(listener.clicked(click))
+        await asyncio.wait([acting], timeout=_PATIENCE_SECONDS)
+        if acting.done():
+            acting.result()
+        return acting
+
     @app.action(_ANY)
     async def button_pressed(body: Json, ack: AsyncAck) -> None:
-        response = await listener.clicked(events.read_press(body, me))
+        acting = await begin(events.read_press(body, me))
         await ack()
         container = body["container"]
-        place = {
-            "channel": container["channel_id"],
-            "thread_ts": container.get("thread_ts") or body.get("message", {}).get("thread_ts"),
-        }
-        if response:
-            background.run(_respond(web, body, place, response))
+        thread = container.get("thread_ts") or body.get("message", {}).get("thread_ts")
+        # A message that has replies names itself as its thread, which the person may not have open.
+        is_on_top = thread == container.get("message_ts")
+        place = {"channel": container["channel_id"], "thread_ts": None if is_on_top else thread}
+        background.run(_respond(web, body, place, acting))
 
     @app.view(_ANY)
     async def form_submitted(body: Json, ack: AsyncAck) -> None:
-        response = await listener.clicked(events.read_submission(body, me))
+        acting = await begin(events.read_submission(body, me))
         place = body["view"]["private_metadata"]
-        if isinstance(response, Form):
-            await ack(response_action="update", view=rendering.modal(response, place))
+        if acting.done() and isinstance(form := acting.result(), Form):
+            await ack(response_action="update", view=rendering.modal(form, place))
             return
         await ack()
-        if response:
-            background.run(_respond(web, body, json.loads(place), response))
+        background.run(_respond(web, body, json.loads(place), acting))
 
     @app.error
     async def listener_failed(error: Exception) -> None:
@@ -81,7 +92,11 @@ def bolt_app(
     return app
 
 
-async def _respond(web: AsyncWebClient, body: Json, place: Json, response: Post | Form) -> None:
+async def _respond(
+    web: AsyncWebClient, body: Json, place: Json, acting: Awaitable[Post | Form | None]
+) -> None:
+    if (response := await acting) is None:
+        return
     try:
         with calling_slack("answer a click"):
             if isinstance(response, Form):

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from adapters.markdown.blocks import Code, read_footer, read_markdown
@@ -30,21 +31,19 @@ def split(post: Post) -> list[Post]:
     return split_post(post, _SECTION_LIMIT, _fits)
 
 
-def message(part: Post, key: str | None = None) -> Json:
+def message(part: Post, key: str | None = None, on_call: Sequence[str] = ()) -> Json:
     """The arguments that posting, editing and replying privately share."""
     blocks: list[Json] = []
+    if part.pings_on_call and on_call:
+        mentions = (f"<!subteam^{id_}>" if id_[0] == "S" else f"<@{id_}>" for id_ in on_call)
+        blocks.append({"type": "section", "text": _mrkdwn(" ".join(mentions))})
     # An edit may have made a part longer than one section.
     for piece in split(part):
         if body := _body(piece):
             blocks.append({"type": "section", "text": _mrkdwn(body), "expand": True})
         if footer := _footer(piece):
             blocks.append({"type": "context", "elements": [_mrkdwn(footer)]})
-    for row in part.button_rows(_BUTTONS_IN_A_BLOCK):
-        buttons = [
-            {"type": "button", "action_id": button.action, "text": _plain(button.label, 75)}
-            for button in row
-        ]
-        blocks.append({"type": "actions", "elements": buttons})
+    blocks += [{"type": "actions", "elements": row} for row in _controls(part)]
     blocks = blocks or [{"type": "section", "text": _mrkdwn("…")}]
     if key:
         blocks[0]["block_id"] = delivery_mark(key)
@@ -72,6 +71,18 @@ def modal(form: Form, private_metadata: str) -> Json:
         "submit": _plain("OK", 24),
         "blocks": inputs,
     }
+
+
+def _controls(part: Post) -> list[list[Json]]:
+    rows: list[list[Json]] = [
+        [{"type": "button", "action_id": b.action, "text": _plain(b.label, 75)} for b in row]
+        for row in part.button_rows(_BUTTONS_IN_A_BLOCK - 1)
+    ]
+    options = [{"text": _plain(b.label, 75), "value": b.action} for b in part.buttons if b.in_menu]
+    if options:
+        rows = rows or [[]]
+        rows[-1].append({"type": "overflow", "action_id": "menu", "options": options})
+    return rows
 
 
 def _fits(part: Post) -> bool:

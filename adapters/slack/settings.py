@@ -1,6 +1,6 @@
 from pydantic import Field, SecretStr
 
-from adapters.channel_ids import ChannelId, Channels
+from adapters.channel_ids import ChannelId, Channels, OnCall
 from bot.chat import Chat
 from bot.settings import Platform, PlatformSettings
 from storage.settings import CommaList
@@ -14,6 +14,8 @@ class SlackSettings(PlatformSettings):
     slack_staff_channel: ChannelId | None = None
     slack_staff: CommaList = ()
     """User ids and user-group ids."""
+    slack_on_call: OnCall = ()
+    """The user groups and users that a card mentions."""
     slack_silence_seconds: float = Field(default=30, gt=0)
     """How long a socket may stay silent before it is replaced."""
     slack_timeout_seconds: float = Field(default=15, gt=0)

@@ -30,7 +30,7 @@ def delivery(place, part="Open Billing."):
 class Notes:
     def __init__(self):
         self.messages, self.clicks, self.reactions, self.deletions = [], [], [], []
-        self.gaps = []
+        self.gaps, self.edits = [], []
         self.responses = {}
         """What to return for a click, by its action."""
         self.failures = 0
@@ -41,6 +41,9 @@ class Notes:
 
     async def message_posted(self, message):
         await self._note(self.messages, message)
+
+    async def message_edited(self, message):
+        await self._note(self.edits, message)
 
     async def clicked(self, click):
         await self._note(self.clicks, click)

@@ -4,6 +4,7 @@ The servers run in the test's event loop, so drive a `deskhand run` process with
 """
 
 import asyncio
+import mimetypes
 import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
@@ -42,6 +43,8 @@ class Reply:
     links: list[str] = field(default_factory=list)
     buttons: list[str] = field(default_factory=list)
     """Their labels."""
+    menu: list[str] = field(default_factory=list)
+    """The labels in its overflow menu."""
     raw: dict = field(repr=False, default_factory=dict)
 
 
@@ -134,6 +137,8 @@ class ChatServer(ABC):
         self.post_allowance = None
         """(burst, per second): more posts than that in one channel are refused with a 429."""
         self.rate_limit_hits = 0
+        self.files: dict[str, bytes] = {}
+        self.downloads: list[str] = []
         self.connections: list[Connection] = []
         self._allowances = {}
         self._faults: list[Fault] = []
@@ -142,6 +147,7 @@ class ChatServer(ABC):
     async def start(self):
         app = web.Application(client_max_size=2**22)
         self._add_routes(app)
+        app.router.add_get("/files/{id}", self._serve_file)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -186,13 +192,16 @@ class ChatServer(ABC):
     async def say(
         self, text, *, channel=None, thread=None, user=None, mention=False, attachment=False
     ) -> Said:
-        """`thread` is an id, or the `Said` or `Reply` in whose thread to write."""
+        """`thread` is an id, or the `Said` or `Reply` in whose thread to write.
+
+        `attachment` is True for a file that cannot be had, or the content of files by their names.
+        """
         channel, thread = self._place(channel, thread)
         return await self._say(text, channel, thread, user or self.customer, mention, attachment)
 
-    async def dm(self, text, *, user=None) -> Said:
+    async def dm(self, text, *, user=None, **options) -> Said:
         user = user or self.customer
-        return await self.say(text, channel=self.dm_channel(user), user=user)
+        return await self.say(text, channel=self.dm_channel(user), user=user, **options)
 
     async def bot_says(self, text, *, channel=None, thread=None, webhook=False) -> Said:
         """Another bot, or a webhook, posts."""
@@ -209,6 +218,12 @@ class ChatServer(ABC):
         exact = [i for i in matching if reply.buttons[i] == label]
         assert len(exact or matching) == 1, f"{label!r} names no one button of {reply.buttons}"
         return await self._click(reply, (exact or matching)[0], user or self.customer)
+
+    async def verify(self, reply, *, user=None) -> Press:
+        """Choose Verify in the post's menu."""
+        press = await self._verify(reply, user or self.agent)
+        await self.until(lambda: press.acknowledged, "the choice to be acknowledged")
+        return press
 
     async def submit(self, form, values=None) -> Press:
         """`values` are by label; other fields keep what they held."""
@@ -307,6 +322,20 @@ class ChatServer(ABC):
             await fault.released.wait()
         return web.Response(status=503, text="<h1>Unavailable</h1>", content_type="text/html")
 
+    def _uploaded(self, attachment):
+        """The id, name, media type, size and address of each file."""
+        for name, content in ({"screen.png": None} if attachment is True else attachment).items():
+            id_ = str(len(self.files) + 1)
+            self.files[id_] = content
+            media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+            yield id_, name, media_type, len(content or "?"), f"http://{self.address}/files/{id_}"
+
+    async def _serve_file(self, request):
+        self.downloads.append(id_ := request.match_info["id"])
+        if self.files[id_] is None:
+            raise web.HTTPNotFound
+        return web.Response(body=self.files[id_])
+
     def _listening(self):
         return [connection for connection in self.connections if not connection.silent]
 
@@ -329,6 +358,10 @@ class ChatServer(ABC):
     @abstractmethod
     async def open_post(self, title, text, *, user=None, delay=0) -> Said:
         """Start a forum post, whose first message follows `delay` seconds after its thread."""
+
+    @abstractmethod
+    async def forward(self, text, comment="", *, channel=None, user=None, mention=False) -> Said:
+        """Forward someone's message with this text."""
 
     @abstractmethod
     async def redeliver(self, said_or_press, times=1): ...

@@ -82,6 +82,17 @@ class DiscordServer(ChatServer):
         await self.announce(message)
         return Said(message["id"], *self.guild.place(home), user, text, message)
 
+    async def forward(self, text, comment="", *, channel=None, user=None, mention=False):
+        """Discord sends the comment as a message of its own."""
+        where = (channel or self.support, None, user or self.customer)
+        original = self.guild.new_message(self.other, self.second_customer, text)
+        reference = {"type": 1, "message_id": original["id"], "channel_id": self.other}
+        fields = {"message_reference": reference, "message_snapshots": [{"message": original}]}
+        said = await self._say("", *where, False, False, **fields)
+        if comment or mention:
+            await self._say(comment, *where, mention, False)
+        return said
+
     async def ask(self, question, *, channel=None, thread=None, user=None) -> Said:
         """Use /ask."""
         (channel, thread), user = self._place(channel, thread), user or self.customer
@@ -185,8 +196,9 @@ class DiscordServer(ChatServer):
             await self.open_thread(thread, channel, "Thread", user)
         await self.set_archived(thread or channel, False)
         if attachment:
-            file = {"id": "1", "size": 1, "filename": "screen.png", "url": "", "proxy_url": ""}
-            fields["attachments"] = [file]
+            names = ("id", "filename", "content_type", "size", "url")
+            files = (dict(zip(names, each, strict=True)) for each in self._uploaded(attachment))
+            fields["attachments"] = [file | {"proxy_url": file["url"]} for file in files]
         message = self.guild.add_message(thread or channel, user, "", **fields)
         message.update(self._written(text, mention))
         await self.announce(message)
@@ -204,6 +216,12 @@ class DiscordServer(ChatServer):
         data = {"component_type": 2, "custom_id": button["custom_id"]}
         channel = reply.raw["channel_id"]
         return await self._interactions.begin(COMPONENT, channel, user, data, message=reply.raw)
+
+    async def _verify(self, reply, user):
+        [command] = [command for command in self.commands if command["type"] == 3]
+        data = {"id": command["id"], "name": command["name"], "type": 3, "target_id": reply.id}
+        data["resolved"] = {"messages": {reply.id: reply.raw}}
+        return await self._interactions.begin(COMMAND, reply.raw["channel_id"], user, data)
 
     async def _submit(self, form, values):
         rows = []

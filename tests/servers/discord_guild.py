@@ -10,12 +10,14 @@ GUILD, APPLICATION = "900000000000000001", "900000000000000002"
 SUPPORT, OTHER, STAFF_CHANNEL, FORUM, VOICE = (f"90000000000000001{n}" for n in range(5))
 CUSTOMER, SECOND_CUSTOMER, AGENT, OTHER_BOT, BOT = (f"90000000000000002{n}" for n in range(5))
 STAFF_ROLE, BOT_ROLE = "900000000000000030", "900000000000000031"
+BILLING_TAG, SOLVED_TAG = "900000000000000040", "900000000000000041"
 TEXT, DM, THREAD, PRIVATE_THREAD = 0, 1, 11, 12
 PERMISSION_BITS = {
     "add_reactions": 6,
     "view_channel": 10,
     "send_messages": 11,
     "read_message_history": 16,
+    "manage_threads": 34,
     "create_public_threads": 35,
     "send_messages_in_threads": 38,
 }
@@ -43,6 +45,11 @@ class Guild:
         for (id_, kind), name in zip(kinds.items(), names, strict=True):
             fields = {"guild_id": GUILD, "name": name, "position": 0, "permission_overwrites": []}
             self.add_channel(id_, kind, bitrate=64000, user_limit=0, **fields)
+        tag = {"moderated": False, "emoji_id": None, "emoji_name": None}
+        tags = {BILLING_TAG: "Billing", SOLVED_TAG: "✅ Solved"}
+        self.channels[FORUM]["available_tags"] = [
+            {"id": i, "name": n, **tag} for i, n in tags.items()
+        ]
 
     def next_id(self):
         self._last_id = max(self._last_id + 1, (time.time_ns() // 10**6 - EPOCH_MS) << 22)
@@ -56,8 +63,11 @@ class Guild:
         roles = self.roles_of.get(id_, [])
         return {"user": self.user(id_), "roles": roles, "joined_at": now(), "flags": 0}
 
+    def granted(self):
+        return bits(set(PERMISSION_BITS) - self.denied)
+
     def payload(self):
-        own = {"permissions": bits(set(PERMISSION_BITS) - self.denied), "tags": {"bot_id": BOT}}
+        own = {"permissions": self.granted(), "tags": {"bot_id": BOT}}
         return {
             "id": GUILD,
             "name": "Tidepool",

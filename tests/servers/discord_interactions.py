@@ -68,6 +68,8 @@ class Interactions:
             raise Refusal(404, 10062, "Unknown interaction")
         if body["type"] == MESSAGE:
             interaction.original = self._send(interaction, data)
+        elif body["type"] == DEFERRED_MESSAGE and data.get("flags", 0) & EPHEMERAL:
+            interaction.original = self.guild.new_message(interaction.channel, BOT, "")
         elif body["type"] == DEFERRED_MESSAGE:
             thinking = {"flags": LOADING, "webhook_id": APPLICATION, "type": 20}
             interaction.original = self.guild.add_message(interaction.channel, BOT, "", **thinking)

@@ -49,7 +49,7 @@ class Rest:
         return answer(self.guild.user(BOT))
 
     async def guilds(self, _):
-        return answer([{"id": GUILD, "name": "Tidepool"}])
+        return answer([{"id": GUILD, "name": "Tidepool", "permissions": self.guild.granted()}])
 
     async def application(self, _):
         return answer(
@@ -72,7 +72,9 @@ class Rest:
 
     async def register_commands(self, request):
         ids = {"id": self.guild.next_id(), "application_id": APPLICATION}
-        self.discord.commands = [{**command, **ids} for command in await request.json()]
+        self.discord.commands = [
+            {"description": "", **command, **ids} for command in await request.json()
+        ]
         return answer(self.discord.commands)
 
     async def member(self, _, user):
@@ -87,7 +89,11 @@ class Rest:
         return answer(self.guild.channel(channel))
 
     async def edit_thread(self, request, channel):
-        if (await request.json()).get("archived") is False:
+        body = await request.json()
+        if "applied_tags" in body:
+            self.guild.require("manage_threads", channel)
+            self.guild.channel(channel)["applied_tags"] = list(map(str, body["applied_tags"]))
+        if body.get("archived") is False:
             self._require_unlocked(channel)
             await self.discord.set_archived(channel, False)
         return answer(self.guild.channel(channel))

@@ -47,6 +47,9 @@ class SlackServer(ChatServer):
         self.staff_members = [self.agent]
         self.channels = {c: {} for c in (self.support, self.other, self.staff_channel, self.forum)}
         self.not_invited = set()
+        self.shared = set()
+        """Channels that are shared with another organisation."""
+        self.file_info = {}
         self.page_size = 1000
         self.retry_seconds = 3
         """An event that is not acknowledged within this time is sent again, three times."""
@@ -77,6 +80,15 @@ class SlackServer(ChatServer):
     async def open_post(self, title, text, *, user=None, delay=0):
         await asyncio.sleep(delay)
         return await self.say(f"{title}\n{text}", channel=self.forum, user=user)
+
+    async def forward(self, text, comment="", *, channel=None, user=None, mention=False):
+        shared = [{"is_share": True, "is_msg_unfurl": True, "text": text, "author_id": "U0ELSE"}]
+        where = (channel or self.support, None, user or self.customer)
+        return await self._say(comment, *where, mention, False, attachments=shared)
+
+    def group_dm(self):
+        self.channels.setdefault("G0TRIO", {})
+        return "G0TRIO"
 
     async def redeliver(self, said_or_press, times=1):
         for _ in range(times):
@@ -121,7 +133,7 @@ class SlackServer(ChatServer):
     async def send_event(self, event):
         kind = event["type"]
         if kind == "message":
-            kind = "message.im" if event["channel_type"] == "im" else "message.channels"
+            kind = f"message.{event['channel_type']}".replace("channel", "channels")
         if kind not in self.subscriptions:
             return
         payload = {
@@ -130,7 +142,8 @@ class SlackServer(ChatServer):
             "api_app_id": "A0DESKHAND",
             "event_id": f"Ev{secrets.token_hex(5)}",
             "event_time": int(time.time()),
-            "is_ext_shared_channel": event.get("user") == self.outsider,
+            "is_ext_shared_channel": event.get("user") == self.outsider
+            or event.get("channel") in self.shared,
             "event": {**event, "event_ts": event.get("ts") or self.next_ts()},
         }
         await self._send(Envelope("events_api", payload))
@@ -150,7 +163,7 @@ class SlackServer(ChatServer):
         return message
 
     def message_event(self, channel, message):
-        kind = "im" if channel.startswith("D") else "channel"
+        kind = {"D": "im", "G": "mpim"}.get(channel[0], "channel")
         return {**message, "channel": channel, "channel_type": kind}
 
     def change_event(self, channel, message, previous):
@@ -158,10 +171,16 @@ class SlackServer(ChatServer):
         versions = {"message": message, "previous_message": previous}
         return self.message_event(channel, {**change, **versions})
 
-    async def _say(self, text, channel, thread, user, mention, attachment):
-        fields = {"user": user, "team": self._team_of(user), **self._written(text, mention)}
+    async def _say(self, text, channel, thread, user, mention, attachment, **more):
+        fields = {"user": user, "team": self._team_of(user), **self._written(text, mention), **more}
         if attachment:
-            fields |= {"subtype": "file_share", "files": [{"id": "F0SHOT", "name": "screen.png"}]}
+            names = ("id", "name", "mimetype", "size", "url_private")
+            files = [dict(zip(names, each, strict=True)) for each in self._uploaded(attachment)]
+            self.file_info |= {file["id"]: file for file in files}
+            if user == self.outsider:
+                files = [{"id": file["id"], "file_access": "check_file_info"} for file in files]
+            fields |= {"subtype": "file_share", "files": files}
+            del fields["team"]
         message = self.store(channel, thread, **fields)
         await self._announce(channel, message)
         return Said(message["ts"], channel, thread, user, text, message)
@@ -191,14 +210,28 @@ class SlackServer(ChatServer):
         await self.send_event(self.message_event(channel, message))
 
     async def _click(self, reply, index, user):
-        button = slack_blocks.buttons(reply.raw["blocks"])[index]
+        return await self._use(reply, slack_blocks.buttons(reply.raw["blocks"])[index], user)
+
+    async def _verify(self, reply, user):
+        [menu] = slack_blocks.buttons(reply.raw["blocks"], "overflow")
+        chosen = {"type": "overflow", "action_id": menu["action_id"]}
+        return await self._use(reply, chosen | {"selected_option": menu["options"][0]}, user)
+
+    async def _serve_file(self, request):
+        is_ours = request.headers.get("Authorization") == f"Bearer {self.bot_token}"
+        if not is_ours or "files:read" not in self.scopes:
+            raise web.HTTPFound("/sign-in")
+        return await super()._serve_file(request)
+
+    async def _use(self, reply, button, user):
+        thread = reply.thread or reply.raw.get("thread_ts")
         container = {"type": "message", "message_ts": reply.id, "channel_id": reply.channel}
         container |= {"is_ephemeral": bool(reply.private_to)}
         return await self._interact(
             user,
             type="block_actions",
             channel={"id": reply.channel},
-            container=container | ({"thread_ts": reply.thread} if reply.thread else {}),
+            container=container | ({"thread_ts": thread} if thread else {}),
             actions=[{**button, "block_id": "b", "action_ts": self.next_ts()}],
             **({} if reply.private_to else {"message": reply.raw}),
         )

@@ -17,6 +17,9 @@ SCOPE_OF = {
     "chat.update": "chat:write",
     "conversations.history": "channels:history",
     "conversations.replies": "channels:history",
+    "conversations.info": "channels:read",
+    "files.info": "files:read",
+    "users.info": "users:read",
     "reactions.add": "reactions:write",
     "reactions.remove": "reactions:write",
     "usergroups.users.list": "usergroups:read",
@@ -116,6 +119,15 @@ class WebApi:
         return self._page(
             [m for m in messages.values() if m.get("thread_ts", m["ts"]) == root], arguments
         )
+
+    async def conversations_info(self, arguments):
+        return ok(channel={"name": arguments["channel"][2:].lower()})
+
+    async def files_info(self, arguments):
+        return ok(file=self.slack.file_info[arguments["file"]])
+
+    async def users_info(self, arguments):
+        return ok(user={"real_name": arguments["user"][2:].lower()})
 
     async def reactions_add(self, arguments):
         ts = self._message(arguments["channel"], arguments["timestamp"])["ts"]

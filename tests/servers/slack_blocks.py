@@ -26,8 +26,11 @@ def check_blocks(blocks):
                 actions = [button["action_id"] for button in block["elements"]]
                 _require(0 < len(actions) <= 25 and len(set(actions)) == len(actions))
                 for button in block["elements"]:
-                    _require(button["type"] == "button" and len(button["action_id"]) <= 255)
-                    _check_text(button["text"], 75, plain=True)
+                    _require(button["type"] in ("button", "overflow"))
+                    _require(len(button["action_id"]) <= 255)
+                    _require(0 < len(labelled := button.get("options", [button])) <= 5)
+                    for each in labelled:
+                        _check_text(each["text"], 75, plain=True)
             case "input":
                 _check_text(block["label"], 2000, plain=True)
                 _require(len(block["element"].get("initial_value", "")) <= 3000)
@@ -55,10 +58,9 @@ def pings(message):
     return found
 
 
-def buttons(blocks):
-    return [
-        button for block in blocks if block["type"] == "actions" for button in block["elements"]
-    ]
+def buttons(blocks, kind="button"):
+    rows = [block["elements"] for block in blocks if block["type"] == "actions"]
+    return [element for row in rows for element in row if element["type"] == kind]
 
 
 def show(reply, message):
@@ -66,8 +68,13 @@ def show(reply, message):
     blocks = message.get("blocks") or []
     reply.raw = message
     reply.markup = "\n".join(text["text"] for text in _texts(blocks)) or message["text"]
-    reply.links = [html.unescape(target) for target, _ in CONTROL.findall(reply.markup)]
+    reply.links = [
+        html.unescape(target)
+        for target, _ in CONTROL.findall(reply.markup)
+        if target[0] not in "@!"
+    ]
     reply.buttons = [button["text"]["text"] for button in buttons(blocks)]
+    reply.menu = [o["text"]["text"] for m in buttons(blocks, "overflow") for o in m["options"]]
     pieces = re.split(r"```\n?(.*?)\n?```|`([^`\n]+)`", reply.markup, flags=re.DOTALL)
     text = "".join(
         "" if piece is None else f"\0{piece.encode().hex()}\0" if position % 3 else piece

@@ -25,7 +25,14 @@ async def asked(bot, question="How do I *export*, @everyone?", **where):
 async def test_check_gives_an_invite_link_with_only_the_permissions_in_use(bot):
     link = invite_link(APPLICATION)
     assert f"Invite link: {link}" in await bot.chat.check()
-    assert link.endswith(f"scope=bot+applications.commands&permissions={bits(PERMISSION_BITS)}")
+    needed = bits(PERMISSION_BITS.keys() - {"manage_threads"})
+    assert link.endswith(f"scope=bot+applications.commands&permissions={needed}")
+
+
+async def test_check_says_what_the_optional_permission_would_turn_on(discord, connect):
+    discord.denied = {"manage_threads"}
+    notes = "\n".join(await (await connect(discord)).chat.check())
+    assert "Manage Threads turns on the solved tag" in notes
 
 
 @pytest.mark.parametrize(
@@ -230,7 +237,8 @@ async def test_two_replicas_give_one_private_reply(discord, bot, connect, caplog
     press = await discord.click(reply, "👍")
     await discord.until(lambda: bot.notes.clicks)
     bot.notes.may_return.set()
-    await bot.notes.caller
+    await discord.private_reply(press)
+    await bot.chat.check()  # Round trips, during which a second one would arrive.
     assert ([private.text for private in press.private], caplog.text) == (["Thanks!"], "")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from adapters.slack.access import GROUP_SCOPE, SCOPES
+from adapters.slack.access import GROUP_SCOPE, OPTIONAL_SCOPES, SCOPES
 from bot.chat import Button, ChatRefused, Form, FormField, Person, Place, Post
 from storage.errors import DeskhandError
 from tests.adapters.harness import delivery, under
@@ -12,7 +12,7 @@ def platform(slack):
 
 
 def test_manifest_asks_for_exactly_the_scopes_in_use(slack):
-    assert slack.scopes == {*SCOPES, GROUP_SCOPE}
+    assert slack.scopes == {*SCOPES, GROUP_SCOPE, *OPTIONAL_SCOPES}
 
 
 async def test_missing_scopes_are_named(slack, connect):
