@@ -1,10 +1,13 @@
-"""Channel ids in settings, which Slack and Discord write alike."""
+"""Ids in settings, which Slack and Discord write alike."""
 
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from bot.settings import Channel, channel_list
+from storage.settings import CommaList
+
+MOST_ON_CALL = 5
 
 
 def _channel_id(written: str) -> str:
@@ -19,3 +22,12 @@ def _channel_id(written: str) -> str:
 
 ChannelId = Annotated[str, AfterValidator(_channel_id)]
 Channels = Annotated[tuple[Channel, ...], channel_list(_channel_id)]
+
+
+def _on_call(ids: tuple[str, ...]) -> tuple[str, ...]:
+    if len(ids) > MOST_ON_CALL or not all(id_.isalnum() and id_ == id_.upper() for id_ in ids):
+        raise ValueError(f"Write up to {MOST_ON_CALL} ids of groups, roles or people, not names")
+    return ids
+
+
+OnCall = Annotated[CommaList, AfterValidator(_on_call)]

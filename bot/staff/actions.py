@@ -14,7 +14,8 @@ from bot.phrases import Phrases
 from bot.settings import BotSettings
 from bot.staff import approvals, drafts, pause, recalls, review, verdicts
 from bot.staff.audit import ActionRefused, RowId, Step
-from bot.staff.handover import handovers
+from bot.staff.handover import handovers, relay
+from bot.staff.incidents import gathering, notices
 from bot.staff.tables import ActionRow
 from bot.staff.teaching import lessons
 from retrieval.library import Library
@@ -65,6 +66,11 @@ ACTIONS = (
     Action("claim", handovers.claim, handovers.undo, "handover"),
     Action("resolve", handovers.resolve, handovers.undo, "handover"),
     Action("hand-back", handovers.hand_back, handovers.undo, "handover", handovers.HAND_BACK),
+    Action("reply", relay.reply, relay.undo, "relay"),
+    Action("send-on", relay.send_on, relay.undo, "relay"),
+    Action("incident", notices.announce, notices.undo, gathering.KIND),
+    Action("all-clear", notices.all_clear, notices.undo, gathering.KIND, words="all clear"),
+    Action("dismiss-incident", notices.dismiss, notices.undo, gathering.KIND),
     Action("correct", recalls.correct, recalls.undo, "recall"),
     Action("dismiss", recalls.dismiss, recalls.undo, "recall"),
     Action("send", drafts.send, drafts.undo, "draft"),

@@ -60,5 +60,10 @@ def actor_of(person: Person) -> str:
     return f"{person.name} ({person.id})" if person.name else person.id
 
 
+def person_of(actor: str) -> Person:
+    name, _, person_id = actor.removesuffix(")").rpartition(" (")
+    return Person(person_id, name=name)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -12,7 +12,8 @@ from bot.settings import BotSettings
 from bot.staff.actions import Desk
 from bot.staff.audit import ActionRefused, actor_of, stored
 from bot.staff.proposals import Proposals
-from bot.staff.tables import Verdict
+from bot.staff.status import status_of
+from bot.staff.tables import DraftRow, IncidentRow, Verdict
 from bot.staff.verdicts import standing_verdicts, still_verifies
 from bot.store.answers import citations_of
 from bot.store.tables import AnswerRow
@@ -35,12 +36,26 @@ class StaffViews:
     proposals: Proposals
     settings: BotSettings
     console_link: Callable[[str], str]
+    report: Callable[[], str]
 
     def form_for(self, action: str) -> Form | None:
         match action.split(":"):
             case ["learn", "article", answer_id]:
                 field = FormField("article", "The link or title of the article")
                 return Form(f"teach:{answer_id}", "Point at an article", (field,))
+            case ["write", handover_id]:
+                field = FormField("text", "Your reply, as the customer will see it")
+                return Form(f"reply:{handover_id}", "Reply to the customer", (field,))
+            case ["write-notice", incident_id]:
+                with self.database.reading() as session:
+                    notice = stored(session, IncidentRow, int(incident_id), "Incident").notice
+                field = FormField("notice", "The notice, as customers will see it", notice)
+                return Form(f"incident:{incident_id}", "Post a notice", (field,))
+            case ["edit", answer_id]:
+                with self.database.reading() as session:
+                    draft = stored(session, DraftRow, answer_id, "Draft")
+                field = FormField("text", "The reply, in Markdown", draft.post["text"])
+                return Form(f"send:{answer_id}", "Edit and send", (field,))
             case ["learn", "answer", answer_id]:
                 proposal = self.proposals.from_answer(answer_id)
             case ["learn", "handover", row_id]:
@@ -62,6 +77,11 @@ class StaffViews:
             case ["verify", answer_id]:
                 with self.database.reading() as session:
                     return _verify_view(session, self.settings, answer_id)
+            case ["status"]:
+                with self.database.reading() as session:
+                    return Post(status_of(session))
+            case ["report"]:
+                return Post(self.report())
             case ["console"]:
                 link = f"[Open the console](<{self.console_link(actor)}>)"
                 return Post(f"{link}. The link works once, for ten minutes.")

@@ -1,9 +1,12 @@
 """Posting to the staff channel."""
 
+from dataclasses import replace
+from datetime import timedelta
+
 from sqlmodel import Session
 
 from bot.chat import Place, Post
-from bot.markdown import link_to
+from bot.markdown import link_to, literal
 from bot.settings import BotSettings
 from bot.store.deliveries import enqueue
 from bot.store.tables import ConversationRow
@@ -23,7 +26,27 @@ def tell_staff(
     return bool(channels)
 
 
+def call_staff(
+    session: Session, settings: BotSettings, post: Post, near: str | None, tag: str
+) -> None:
+    """A post that someone has to act on, and that therefore pings those on call."""
+    tell_staff(session, settings, replace(post, pings_on_call=True), near, tag)
+
+
 def where(conversation: ConversationRow) -> str:
     if conversation.direct:
         return "in a direct message"
     return link_to("open the thread", conversation.link)
+
+
+def who_and_where(conversation: ConversationRow, customer: str, channel: str) -> str:
+    """With ids where the platform gives no names."""
+    who = literal(customer or conversation.asker)
+    if conversation.direct:
+        return f"{who} {where(conversation)}"
+    return f"{who} in {literal(f'#{channel or conversation.channel}')} · {where(conversation)}"
+
+
+def duration(span: timedelta) -> str:
+    minutes = max(1, round(span.total_seconds() / 60))
+    return f"{minutes // 60} h" if minutes >= 120 else f"{minutes} min"

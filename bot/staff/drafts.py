@@ -1,13 +1,16 @@
-"""Shadow mode: answers wait for an agent to send or discard them."""
+"""Shadow mode: answers wait for an agent to send, edit or discard them."""
+
+from dataclasses import replace
 
 from sqlmodel import Session
 
-from bot.answers import Answer
+from bot.answers import Answer, Outcome
 from bot.chat import Button, Place, Post
 from bot.markdown import gist, literal, quoted
 from bot.settings import BotSettings
 from bot.staff.audit import ActionRefused, Step, stored
 from bot.staff.channel import tell_staff, where
+from bot.staff.handover.handovers import locked_conversation
 from bot.staff.tables import ActionRow, DraftRow, DraftState
 from bot.store.deliveries import (
     enqueue,
@@ -18,15 +21,30 @@ from bot.store.deliveries import (
     set_status,
 )
 from bot.store.json_columns import from_column, to_column
-from bot.store.tables import AnswerRow, ConversationRow
+from bot.store.tables import AnswerRow, ConversationRow, ThreadState
+from bot.store.visits import STATE_AFTER, set_state
+from retrieval.redaction import mask_secrets
+from storage.values import storable
 
 
-def send(step: Step, id: str) -> ActionRow:
-    draft = _settle(step, id, DraftState.SENT)
-    place, post = from_column(Place, draft.place), from_column(Post, draft.post)
-    enqueue(step.session, draft.platform, place, post, id)
-    step.session.get_one(AnswerRow, id).shown = True
-    return step.record(f"Sent draft {id}.", draft=id)
+def send(step: Step, id: str, text: str = "") -> ActionRow:
+    """With `text`, the agent's wording takes the place of the bot's."""
+    session, draft = step.session, _settle(step, id, DraftState.SENT)
+    answer, post = session.get_one(AnswerRow, id), from_column(Post, draft.post)
+    state = STATE_AFTER.get(Outcome(answer.outcome), ThreadState.UNSURE)
+    text = mask_secrets(storable(text)).strip()
+    is_edited = bool(text) and text.split() != post.text.split()
+    if is_edited:
+        buttons = tuple(each for each in post.buttons if not each.action.startswith("pick:"))
+        post, state = replace(post, text=text, footnote="", buttons=buttons), ThreadState.ANSWERED
+        draft.post, answer.text = to_column(post), text
+        redraw_draft(session, id)
+    enqueue(session, draft.platform, from_column(Place, draft.place), post, id)
+    answer.shown = True
+    set_state(
+        session, locked_conversation(step.database, session, answer.conversation_id or 0), state
+    )
+    return step.record(f"{'Edited and sent' if is_edited else 'Sent'} draft {id}.", draft=id)
 
 
 def discard(step: Step, id: str) -> ActionRow:
@@ -64,6 +82,15 @@ def hold_back(
     tell_staff(session, settings, card, near=platform, tag=draft_tag(answer.id))
 
 
+def supersede(session: Session, answer_id: str) -> None:
+    draft = session.get(DraftRow, answer_id)
+    if draft and draft.state == DraftState.WAITING:
+        draft.state = DraftState.DISCARDED.value
+        set_status(
+            session, draft_tag(answer_id), f"Draft {answer_id} · the question was edited", ()
+        )
+
+
 def redraw_draft(session: Session, answer_id: str) -> None:
     for parts in posts_tagged(session, draft_tag(answer_id)):
         redraw(session, parts, _card(session, answer_id))
@@ -87,6 +114,7 @@ def _card(session: Session, answer_id: str) -> Post:
 def _waiting_status(answer_id: str) -> tuple[str, tuple[Button, ...]]:
     buttons = (
         Button(f"send:{answer_id}", "Send"),
+        Button(f"edit:{answer_id}", "Edit"),
         Button(f"discard:{answer_id}", "Discard"),
         Button(f"verify:{answer_id}", "Verify sources"),
     )

@@ -40,7 +40,7 @@ def _switch(step: Step, paused: bool, actor: str) -> bool:
         step.session.add(FlagRow(name=_FLAG))
         notice = Post(
             f"**Paused** by {literal(actor)}. I answer nobody until I am resumed, and what is "
-            "asked meanwhile is left to you.",
+            "asked meanwhile is left to you. Direct messages get a card here.",
             buttons=(Button("resume", "Resume"),),
         )
     else:

@@ -12,6 +12,8 @@ from bot.settings import BotSettings
 from bot.staff.audit import Step, stored
 from bot.staff.handover.cards import past_tickets
 from bot.staff.handover.precedents import PastTicket
+from bot.staff.incidents.cards import reports_of, words_in
+from bot.staff.incidents.gathering import open_incidents
 from bot.staff.pause import is_paused
 from bot.staff.recalls import Recall, recall_of
 from bot.staff.tables import (
@@ -20,8 +22,10 @@ from bot.staff.tables import (
     DraftState,
     HandoverRow,
     HandoverState,
+    IncidentRow,
     RecallRow,
     RecallState,
+    ReportRow,
     Verdict,
     VerdictRow,
 )
@@ -38,6 +42,13 @@ class Handover:
     row: HandoverRow
     conversation: ConversationRow
     similar: Sequence[PastTicket]
+
+
+@dataclass(frozen=True)
+class Incident:
+    row: IncidentRow
+    reports: Sequence[tuple[ReportRow, str, str | None]]
+    """Each with its words, and the link to its thread."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,18 @@ class Review:
         return [
             Handover(row, place, past_tickets(row)) for row, place in self._database.all(statement)
         ]
+
+    def incidents(self) -> list[Incident]:
+        with self._database.reading() as session:
+
+            def listed(report: ReportRow) -> tuple[ReportRow, str, str | None]:
+                link = session.get_one(ConversationRow, report.conversation_id).link
+                return report, words_in(session, report), link
+
+            return [
+                Incident(row, [listed(report) for report in reports_of(session, row.id)])
+                for row in open_incidents(session)
+            ]
 
     def drafts(self) -> list[LinkedAnswer]:
         statement = (

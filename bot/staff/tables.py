@@ -65,6 +65,12 @@ class Reason(StrEnum):
     UNHELPFUL = "unhelpful"
     DECLINED = "declined"
     TOPIC = "topic"
+    ACCOUNT = "account"
+    UPSET = "upset"
+    OUTAGE = "outage"
+    STUCK = "stuck"
+    WAITING = "waiting"
+    PAUSED = "paused"
 
 
 class HandoverRow(SQLModel, table=True):
@@ -79,6 +85,9 @@ class HandoverRow(SQLModel, table=True):
     question: str
     state: str = Field(default=HandoverState.OPEN.value, index=True)
     agent: str | None = None
+    # As chat shows them. Empty where it does not say.
+    customer_name: str = ""
+    channel_name: str = ""
     # Each a `bot.staff.handover.precedents.PastTicket`; None until staff have been notified.
     similar: list[dict[str, Any]] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     # The name of the phrase that the customer last heard.
@@ -91,6 +100,11 @@ class HandoverRow(SQLModel, table=True):
     due_at: datetime | None = Field(default_factory=now, index=True)
     created_at: datetime = Field(default_factory=now)
     resolved_at: datetime | None = None
+    reopened_at: datetime | None = None
+
+    @property
+    def opened_at(self) -> datetime:
+        return self.reopened_at or self.created_at
 
 
 class WebhookRow(SQLModel, table=True):
@@ -102,6 +116,42 @@ class WebhookRow(SQLModel, table=True):
     error: str | None = None
     due_at: datetime | None = Field(default_factory=now, index=True)
     delivered_at: datetime | None = None
+    created_at: datetime = Field(default_factory=now)
+
+
+class IncidentState(StrEnum):
+    SUSPECTED = "suspected"
+    ANNOUNCED = "announced"
+    CLEARED = "cleared"
+    DISMISSED = "dismissed"
+
+
+class IncidentRow(SQLModel, table=True):
+    __tablename__ = "incidents"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    state: str = Field(default=IncidentState.SUSPECTED.value, index=True)
+    # What staff tell those who ask about it.
+    notice: str = ""
+    agent: str | None = None
+    reminders: int = 0
+    remind_at: datetime | None = None
+    created_at: datetime = Field(default_factory=now)
+
+
+class ReportRow(SQLModel, table=True):
+    """A conversation that is gathered on an incident's card."""
+
+    __tablename__ = "incident_reports"
+
+    incident_id: int = Field(foreign_key="incidents.id", primary_key=True)
+    conversation_id: int = Field(foreign_key="conversations.id", primary_key=True, index=True)
+    # No foreign key: the customer may delete the message.
+    message_row: int
+    # The customer was promised news.
+    told: bool = False
+    wants_a_person: bool = False
     created_at: datetime = Field(default_factory=now)
 
 

@@ -27,6 +27,7 @@ def review_routes(database: Database, review: Review) -> APIRouter:
             request,
             "review",
             paused=review.is_paused(),
+            incidents=review.incidents(),
             handovers=review.handovers(),
             drafts=review.drafts(),
             recalls=review.recalls(),

@@ -2,30 +2,39 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import takewhile
 
 from sqlmodel import Session
 
 from bot.answers import Answer, Outcome
-from bot.chat import Button, Post
+from bot.chat import Button, Place, Post
 from bot.markdown import gist, link_to, literal, quoted
-from bot.staff.channel import where
+from bot.staff.channel import duration, who_and_where
 from bot.staff.handover.precedents import PastTicket
 from bot.staff.tables import HandoverRow, HandoverState, Reason
 from bot.store.answers import load_answer
-from bot.store.deliveries import posts_tagged, redraw
+from bot.store.conversations import is_silenced, latest_words
+from bot.store.deliveries import enqueue, posts_tagged, redraw
 from bot.store.json_columns import from_column
-from bot.store.tables import ERASED, AnswerRow, ConversationRow
+from bot.store.tables import ERASED, AnswerRow, ConversationRow, DeliveryRow
 from retrieval.chunking import plain_text
 
+MOST_LATEST = 4
 RELAY_NOTE = (
-    "This customer wrote by direct message. **Replies in this thread are sent to them**, and "
-    "theirs appear here. A reply that @mentions someone stays among staff."
+    "This customer wrote by direct message, and what they write next appears here. To answer "
+    "them, **start your reply with `send:`**. Anything else stays among staff."
 )
 _HEADLINES = {
     Reason.ASKED: "A customer asked for a person",
     Reason.UNHELPFUL: "A customer found my answer unhelpful and asked for a person",
     Reason.DECLINED: "I had no answer, and the customer asked for a person",
     Reason.TOPIC: "A customer raised a topic that always goes to a person",
+    Reason.ACCOUNT: "A customer needs something done on their account",
+    Reason.UPSET: "A customer is upset",
+    Reason.OUTAGE: "A customer reports an outage",
+    Reason.STUCK: "A customer is stuck, and I could not help",
+    Reason.WAITING: "A customer is waiting to hear from the team",
+    Reason.PAUSED: "A customer wrote while I was paused",
 }
 
 
@@ -33,40 +42,56 @@ def card_tag(handover_id: int) -> str:
     return f"handover:{handover_id}"
 
 
-def card(handover: HandoverRow, conversation: ConversationRow, tried: Answer | None) -> Post:
+def card(session: Session, handover: HandoverRow, conversation: ConversationRow) -> Post:
+    headline = _HEADLINES[Reason(handover.reason)]
+    if handover.reopened_at:
+        headline = "Reopened: the customer has written again"
     lines = [
-        f"**{_HEADLINES[Reason(handover.reason)]}** · {where(conversation)}",
-        quoted(literal(gist(handover.question, 500))),
-        f"**What I tried:** {_what_was_tried(tried)}",
+        *_opening(session, handover, conversation, headline, 500),
+        f"**What I tried:** {_what_was_tried(tried_before(session, handover))}",
     ]
     if tickets := past_tickets(handover):
         lines += ["**Similar past tickets**", "\n".join(map(_ticket_line, tickets))]
-    footnote, buttons = status(handover, conversation.silenced)
-    return Post("\n\n".join(lines), footnote=footnote, buttons=buttons)
+    return _post(session, handover, conversation, lines)
 
 
-def reminder(handover: HandoverRow, conversation: ConversationRow, at: datetime) -> Post:
-    minutes = max(1, round((at - handover.created_at).total_seconds() / 60))
-    waited = f"{minutes // 60} h" if minutes >= 120 else f"{minutes} min"
-    lines = [
-        f"**Still unclaimed after {waited}** · {where(conversation)}",
-        quoted(literal(gist(handover.question, 200))),
-        *(["Replies in this thread are sent to the customer."] if conversation.direct else []),
-    ]
-    footnote, buttons = status(handover, conversation.silenced)
-    return Post("\n\n".join(lines), footnote=footnote, buttons=buttons)
+def reminder(
+    session: Session, handover: HandoverRow, conversation: ConversationRow, at: datetime
+) -> Post:
+    since = handover.opened_at if at > handover.opened_at else handover.created_at
+    headline = f"Still unclaimed after {duration(at - since)}"
+    lines = _opening(session, handover, conversation, headline, 200)
+    return _post(session, handover, conversation, lines)
 
 
-def redraw_cards(session: Session, handover: HandoverRow) -> None:
-    """On each platform, the first post is the card and the others are its reminders."""
+def current_posts(session: Session, handover: HandoverRow) -> list[list[DeliveryRow]]:
+    """Its card and reminders, since it was last opened."""
+    posts = posts_tagged(session, card_tag(handover.id))
+    return [parts for parts in posts if parts[0].created_at >= handover.opened_at]
+
+
+def redraw_cards(session: Session, handover: HandoverRow, reminders_too: bool = True) -> None:
+    """On each platform, the first post since each opening is a card. The others are reminders."""
     conversation = session.get_one(ConversationRow, handover.conversation_id)
     seen = set()
     for parts in posts_tagged(session, card_tag(handover.id)):
-        if parts[0].platform in seen:
-            redraw(session, parts, reminder(handover, conversation, parts[0].created_at))
-        else:
-            redraw(session, parts, card(handover, conversation, tried_before(session, handover)))
-        seen.add(parts[0].platform)
+        first = parts[0]
+        opening = (first.platform, first.created_at >= handover.opened_at)
+        if opening not in seen and (opening[1] or reminders_too):
+            redraw(session, parts, card(session, handover, conversation))
+        elif reminders_too:
+            redraw(session, parts, reminder(session, handover, conversation, first.created_at))
+        seen.add(opening)
+
+
+def note_under_card(
+    session: Session, handover_id: int, markdown: str, repeats: int | None = None
+) -> None:
+    handover = session.get(HandoverRow, handover_id)
+    firsts = [parts[0] for parts in current_posts(session, handover)] if handover else []
+    if posted := next((first for first in firsts if first.message_id), None):
+        place = Place(posted.place["channel"], posted.message_id, title=f"Handover {handover_id}")
+        enqueue(session, posted.platform, place, Post(markdown), repeats=repeats)
 
 
 def tried_before(session: Session, handover: HandoverRow) -> Answer | None:
@@ -80,6 +105,7 @@ def status(handover: HandoverRow, silenced: bool) -> tuple[str, tuple[Button, ..
     offered = [
         (unclaimed, f"claim:{handover.id}", "Claim"),
         (handover.state != HandoverState.RESOLVED, f"resolve:{handover.id}", "Resolve"),
+        (handover.state != HandoverState.RESOLVED, f"write:{handover.id}", "Reply to customer"),
         (silenced, f"hand-back:{handover.conversation_id}", "Hand back to the bot"),
         (True, f"learn:handover:{handover.id}", "Save as answer"),
     ]
@@ -97,6 +123,26 @@ def status(handover: HandoverRow, silenced: bool) -> tuple[str, tuple[Button, ..
 
 def past_tickets(handover: HandoverRow) -> Sequence[PastTicket]:
     return [from_column(PastTicket, ticket) for ticket in handover.similar or ()]
+
+
+def _opening(
+    session: Session, handover: HandoverRow, conversation: ConversationRow, headline: str, most: int
+) -> list[str]:
+    who = who_and_where(conversation, handover.customer_name, handover.channel_name)
+    first = gist(handover.question, most)
+    lines = [f"**{headline}** · {who}", quoted(literal(first))]
+    latest = [gist(words, most) for words in latest_words(session, conversation, MOST_LATEST)]
+    since = takewhile(lambda words: words.removesuffix("…") not in first, reversed(latest))
+    if new := [literal(words) for words in since]:
+        lines += ["**Their latest words**", quoted("\n\n".join(reversed(new)))]
+    return lines
+
+
+def _post(
+    session: Session, handover: HandoverRow, conversation: ConversationRow, lines: list[str]
+) -> Post:
+    footnote, buttons = status(handover, is_silenced(session, conversation))
+    return Post("\n\n".join(lines), footnote=footnote, buttons=buttons)
 
 
 def _what_was_tried(tried: Answer | None) -> str:

@@ -2,37 +2,45 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, func, select
 
-from bot.chat import Message, Post
+from bot.chat import Chat, ChatRefused, ChatUnavailable, Directory, Message, Post
 from bot.hours import next_opening
 from bot.markdown import literal
 from bot.phrases import Phrases
-from bot.settings import BotSettings, Mode
-from bot.staff.channel import tell_staff
+from bot.settings import BotSettings
+from bot.staff.channel import call_staff
 from bot.staff.handover import cards
-from bot.staff.handover.handovers import UNREACHED, locked
+from bot.staff.handover.handovers import QUIET, UNREACHED, locked
 from bot.staff.handover.precedents import PastTicket
-from bot.staff.handover.relay import note_under_card
 from bot.staff.handover.webhooks import announce
 from bot.staff.tables import HandoverRow, HandoverState, Reason, WebhookRow
-from bot.store.conversations import place_of, same_exchange
-from bot.store.deliveries import enqueue, parts_tagged
+from bot.store.conversations import messages_in, place_of, same_exchange, words_of
+from bot.store.deliveries import enqueue
 from bot.store.json_columns import from_column, to_column
 from bot.store.tables import ConversationRow, MessageRow
 from bot.worker import Worker
 from storage.database import Database
 from storage.leases import Lease, Leases
-from storage.values import now
+from storage.values import now, storable
 
 log = logging.getLogger(__name__)
 
 MOST_REMINDERS = 3
+NAMES_WAIT_SECONDS = 3
 WHILE_THE_CUSTOMER_WAITS = timedelta(seconds=0.2)
+_LEADS = {
+    Reason.TOPIC: "handover_needed",
+    Reason.ACCOUNT: "handover_account",
+    Reason.UPSET: "handover_sorry",
+    Reason.OUTAGE: "handover_sorry",
+    Reason.STUCK: "handover_stuck",
+}
 
 
 @dataclass
@@ -42,6 +50,7 @@ class Dispatcher:
     settings: BotSettings
     phrases: Phrases
     similar_tickets: Callable[[str], Sequence[PastTicket]]
+    chats: Mapping[str, Chat]
 
     def __post_init__(self) -> None:
         self.worker = Worker("handover", self.leases, self._due, self._work, workers=2)
@@ -51,9 +60,29 @@ class Dispatcher:
         return [str(i) for i in self.database.all(statement.order_by(col(HandoverRow.due_at)))]
 
     async def _work(self, handover_id: str, lease: Lease) -> None:
-        await asyncio.to_thread(self._advance, int(handover_id), lease)
+        names = await self._names_for(int(handover_id))
+        await asyncio.to_thread(self._advance, int(handover_id), names, lease)
 
-    def _advance(self, handover_id: int, lease: Lease) -> None:
+    async def _names_for(self, handover_id: int) -> tuple[str, str]:
+        """Of the customer and the channel, while staff have yet to be notified."""
+        unannounced = select(ConversationRow).join(HandoverRow)
+        unannounced = unannounced.where(
+            HandoverRow.id == handover_id, col(HandoverRow.similar).is_(None)
+        )
+        for thread in await asyncio.to_thread(self.database.all, unannounced):
+            if isinstance(chat := self.chats.get(thread.platform), Directory):
+                with suppress(ChatRefused, ChatUnavailable, TimeoutError):
+                    customer = await asyncio.to_thread(self._last_to_write, thread)
+                    names = chat.names(customer, thread.channel)
+                    return await asyncio.wait_for(names, NAMES_WAIT_SECONDS)
+        return "", ""
+
+    def _last_to_write(self, thread: ConversationRow) -> str:
+        with self.database.reading() as session:
+            written = messages_in(session, thread.id, from_staff=False)
+        return written[-1].author.id if written else thread.asker
+
+    def _advance(self, handover_id: int, names: tuple[str, str], lease: Lease) -> None:
         similar = self._similar_unless_known(handover_id)
         with self.database.writing() as session:
             handover, conversation = locked(self.database, session, handover_id)
@@ -63,8 +92,9 @@ class Dispatcher:
                 return
             if handover.similar is None:
                 handover.similar = [to_column(ticket) for ticket in similar]
+                handover.customer_name, handover.channel_name = map(storable, names)
                 self._notify_staff(session, handover, conversation)
-            card = parts_tagged(session, cards.card_tag(handover.id))
+            card = [part for post in cards.current_posts(session, handover) for part in post]
             if any(part.message_id for part in card):
                 self._attend(session, handover, conversation)
             else:
@@ -83,11 +113,12 @@ class Dispatcher:
     def _notify_staff(
         self, session: Session, handover: HandoverRow, conversation: ConversationRow
     ) -> None:
-        tried = cards.tried_before(session, handover)
-        card, tag = cards.card(handover, conversation, tried), cards.card_tag(handover.id)
-        tell_staff(session, self.settings, card, near=conversation.platform, tag=tag)
+        for message in messages_in(session, conversation.id, from_staff=False)[-1:]:
+            handover.customer_name = message.author.name or handover.customer_name
+        card, tag = cards.card(session, handover, conversation), cards.card_tag(handover.id)
+        call_staff(session, self.settings, card, conversation.platform, tag)
         if self.settings.webhook_url:
-            announce(session, handover, conversation, tried)
+            announce(session, handover, conversation, cards.tried_before(session, handover))
         if not self.settings.reaches_staff:
             log.warning(
                 "A customer asked for a person, and only the console shows it. Set "
@@ -102,7 +133,7 @@ class Dispatcher:
         webhook = session.get(WebhookRow, handover.id)
         webhook_may_come = webhook is not None and webhook.due_at is not None
         patience = timedelta(seconds=self.settings.handover_wait_seconds)
-        overdue = now() - handover.created_at > patience
+        overdue = now() - handover.opened_at > patience
         if webhook and webhook.delivered_at and (overdue or not card_may_come):
             self._tell(session, handover, thread, "handover_ticket")
         elif overdue or not (card_may_come or webhook_may_come):
@@ -117,8 +148,8 @@ class Dispatcher:
         if handover.remind_at is None:  # the card has just arrived
             handover.remind_at = (opens or now()) + interval
             if opens:
-                when = f"{opens:%A at %H:%M} ({settings.support_timezone.replace('_', ' ')} time)"
-                self._tell(session, handover, thread, "handover_after_hours", opens=literal(when))
+                when = literal(self._in_words(opens))
+                self._tell(session, handover, thread, "handover_after_hours", opens=when)
             else:
                 self._tell(session, handover, thread, "handover_coming")
         if thread.direct:
@@ -130,9 +161,19 @@ class Dispatcher:
         elif handover.remind_at <= now():
             handover.reminders += 1
             handover.remind_at = now() + interval * 2**handover.reminders
-            reminder, tag = cards.reminder(handover, thread, now()), cards.card_tag(handover.id)
-            tell_staff(session, settings, reminder, near=thread.platform, tag=tag)
+            reminder = cards.reminder(session, handover, thread, now())
+            call_staff(session, settings, reminder, thread.platform, cards.card_tag(handover.id))
         handover.due_at = handover.remind_at
+
+    def _in_words(self, opens: datetime) -> str:
+        """With no English in it, if the team has put the phrase into another language."""
+        zone, reworded = self.settings.support_timezone.replace("_", " "), self.phrases.reworded
+        day = self.phrases("weekdays").split(",")[opens.weekday()].strip()
+        if "weekdays" in reworded:
+            return f"{day}, {opens:%H:%M} ({zone})"
+        if "handover_after_hours" in reworded:
+            return f"{opens:%Y-%m-%d, %H:%M} ({zone})"
+        return f"{day} at {opens:%H:%M} ({zone} time)"
 
     def _tell(
         self,
@@ -142,28 +183,28 @@ class Dispatcher:
         phrase: str,
         **values: str,
     ) -> None:
-        if handover.told == phrase:
+        if handover.told in (phrase, QUIET):
             return
         text = self.phrases(phrase, **values)
-        if handover.reason == Reason.TOPIC and handover.told is None:
-            text = f"{self.phrases('handover_needed')} {text}"
+        lead = "handover_reopened" if handover.reopened_at else _LEADS.get(Reason(handover.reason))
+        if lead and handover.told is None:
+            text = f"{self.phrases(lead)} {text}"
         handover.told = phrase
-        shadowed = self.settings.channel(thread.platform, thread.channel).mode is Mode.SHADOW
-        if not shadowed:
+        if not self.settings.is_shadowed(thread.platform, thread.channel):
             enqueue(session, thread.platform, place_of(session, thread), Post(text))
 
 
 def _relay_customer(session: Session, handover: HandoverRow, thread: ConversationRow) -> None:
     theirs = (same_exchange(thread), ~col(MessageRow.from_staff))
     if handover.relayed is None:
-        note_under_card(session, handover.id, cards.RELAY_NOTE)
+        cards.note_under_card(session, handover.id, cards.RELAY_NOTE)
         on_the_card = select(func.max(MessageRow.id)).join(ConversationRow)
-        earlier = col(MessageRow.received_at) <= handover.created_at
+        earlier = col(MessageRow.received_at) <= handover.opened_at
         handover.relayed = session.exec(on_the_card.where(*theirs, earlier)).one() or 0
     later = select(MessageRow).join(ConversationRow).where(MessageRow.id > handover.relayed)
     for row in session.exec(later.where(*theirs).order_by(col(MessageRow.id))).all():
         message = from_column(Message, row.content)
         file = " *(sent a file, which I cannot pass on)*" if message.has_attachments else ""
-        note = f"**Customer:** {literal(message.text)}{file}"
-        note_under_card(session, handover.id, note, repeats=row.id)
+        note = f"**Customer:** {literal(words_of(message))}{file}"
+        cards.note_under_card(session, handover.id, note, repeats=row.id)
         handover.relayed = row.id

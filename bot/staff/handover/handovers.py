@@ -1,5 +1,7 @@
 """A conversation's way to a person and back."""
 
+from datetime import timedelta
+
 from sqlmodel import Session, col, select, update
 
 from bot.answers import Outcome
@@ -8,13 +10,19 @@ from bot.staff.audit import ActionRefused, RowId, Step, stored
 from bot.staff.handover import cards
 from bot.staff.tables import ActionRow, HandoverRow, HandoverState, Reason
 from bot.store.conversations import channel_lock, is_silenced, place_of, same_exchange
-from bot.store.deliveries import cancel_unsent_answers, enqueue, set_status
-from bot.store.tables import AnswerRow, ConversationRow, VoteRow
+from bot.store.deliveries import cancel_unsent_answers, enqueue, set_status_of
+from bot.store.tables import AnswerRow, ConversationRow, ThreadState, VoteRow
+from bot.store.visits import progress_of, set_state
 from storage.database import Database
 from storage.values import now
 
 UNREACHED = "handover_failed"
+# In place of a phrase: the customer is not to be told.
+QUIET = "quiet"
+# An agent may press Resolve first, and say goodbye afterwards.
+PARTING_WORDS = timedelta(minutes=10)
 HAND_BACK = r"hand(?:ing)? ?back(?: to (?:the )?bot)?"
+_ABOUT_THE_LAST = (Reason.ASKED, Reason.UNHELPFUL, Reason.STUCK, Reason.WAITING, Reason.UPSET)
 
 
 def claim(step: Step, id: RowId) -> ActionRow:
@@ -32,7 +40,8 @@ def resolve(step: Step, id: RowId) -> ActionRow:
     handover, conversation = locked(step.database, session, id)
     _refuse_unless(handover, HandoverState.OPEN, HandoverState.CLAIMED)
     done = _record(step, handover, conversation, f"Resolved handover {id}.")
-    _close(handover, step.actor)
+    close(handover, step.actor)
+    _mark_closed(session, conversation)
     if conversation.direct:
         _set_silenced(session, conversation, False)
         closed = Post(step.phrases("handover_closed"))
@@ -50,9 +59,10 @@ def hand_back(step: Step, id: RowId) -> ActionRow:
     handover = latest_handover(session, conversation)
     done = _record(step, handover, conversation, "Handed the conversation back to the bot.")
     _set_silenced(session, conversation, False)
+    _mark_closed(session, conversation)
     if handover:
         if handover.state != HandoverState.RESOLVED:
-            _close(handover, step.actor)
+            close(handover, step.actor)
         show_status(session, handover, conversation)
     return done
 
@@ -104,20 +114,30 @@ def request_person(
     conversation: ConversationRow,
     question: str,
     tried: AnswerRow | None,
-    for_topic: bool = False,
+    reason: Reason | None = None,
+    quietly: bool = False,
 ) -> bool:
-    """Open a handover. False when staff have this conversation already."""
-    if waiting := unresolved_handover(session, conversation):
-        if waiting.told != UNREACHED:
+    """Open a handover, or reopen the last. False when staff have this conversation already."""
+    last, told = latest_handover(session, conversation), QUIET if quietly else None
+    if last and last.state != HandoverState.RESOLVED:
+        if last.told == QUIET and not quietly:
+            last.told, last.remind_at, last.due_at = None, None, now()
+            return True
+        if last.told != UNREACHED:
             return False
-        _close(waiting, "a new request")
-        show_status(session, waiting, conversation)
+        close(last, "a new request")
+        show_status(session, last, conversation)
+    elif last and _is_the_same_case(session, conversation, reason or Reason.ASKED):
+        _reopen(last)
+        last.told = told
+        return True
     session.add(
         HandoverRow(
             conversation_id=conversation.id,
             answer_id=tried.id if tried else None,
-            reason=(Reason.TOPIC if for_topic else _reason(session, tried)).value,
+            reason=(reason or _reason(session, tried)).value,
             question=question,
+            told=told,
         )
     )
     return True
@@ -127,6 +147,9 @@ def take_over(session: Session, conversation: ConversationRow, agent: str) -> No
     """Silence the bot, also for answers that are written but not yet posted."""
     changed = not is_silenced(session, conversation)
     _set_silenced(session, conversation, True)
+    closed_at = conversation.state_at if conversation.state == ThreadState.CLOSED else None
+    if not closed_at or now() - closed_at > PARTING_WORDS:
+        set_state(session, conversation, ThreadState.WITH_AGENT)
     cancel_unsent_answers(session, col(AnswerRow.conversation_id) == conversation.id)
     if handover := latest_handover(session, conversation):
         if handover.state == HandoverState.OPEN:
@@ -147,7 +170,7 @@ def unresolved_handover(session: Session, conversation: ConversationRow) -> Hand
 
 def show_status(session: Session, handover: HandoverRow, conversation: ConversationRow) -> None:
     status = cards.status(handover, is_silenced(session, conversation))
-    set_status(session, cards.card_tag(handover.id), *status)
+    set_status_of(session, cards.current_posts(session, handover), *status)
 
 
 def _set_silenced(session: Session, conversation: ConversationRow, silenced: bool) -> None:
@@ -155,9 +178,28 @@ def _set_silenced(session: Session, conversation: ConversationRow, silenced: boo
     session.exec(exchange.values(silenced=silenced))
 
 
-def _close(handover: HandoverRow, actor: str) -> None:
+def close(handover: HandoverRow, actor: str) -> None:
     handover.state, handover.agent = HandoverState.RESOLVED.value, actor
     handover.resolved_at, handover.due_at = now(), None
+
+
+def _mark_closed(session: Session, conversation: ConversationRow) -> None:
+    set_state(session, conversation, ThreadState.CLOSED)
+    conversation.failures = 1  # if it comes back, the bot has had its turn
+
+
+def _is_the_same_case(session: Session, conversation: ConversationRow, reason: Reason) -> bool:
+    """A thread is one case. A DM holds many, and only some words refer to the last one."""
+    if not conversation.direct:
+        return True
+    return reason in _ABOUT_THE_LAST and progress_of(session, conversation)[0] is ThreadState.CLOSED
+
+
+def _reopen(handover: HandoverRow) -> None:
+    handover.state, handover.agent, handover.resolved_at = HandoverState.OPEN.value, None, None
+    handover.reopened_at = handover.due_at = now()
+    handover.similar = handover.remind_at = handover.relayed = None
+    handover.reminders = 0
 
 
 def _reason(session: Session, tried: AnswerRow | None) -> Reason:
@@ -166,7 +208,8 @@ def _reason(session: Session, tried: AnswerRow | None) -> Reason:
     if tried.outcome in (Outcome.DECLINED, Outcome.FAILED):
         return Reason.DECLINED
     down = select(VoteRow.person).where(VoteRow.answer_id == tried.id, ~col(VoteRow.up))
-    return Reason.UNHELPFUL if session.exec(down).first() else Reason.ASKED
+    unhelpful = tried.helped is False or session.exec(down).first()
+    return Reason.UNHELPFUL if unhelpful else Reason.ASKED
 
 
 def _refuse_unless(handover: HandoverRow, *states: HandoverState) -> None:

@@ -14,7 +14,7 @@ from sqlmodel import Session, col, select
 
 from bot.answers import Answer
 from bot.settings import BotSettings
-from bot.staff.tables import HandoverRow, WebhookRow
+from bot.staff.tables import HandoverRow, Reason, WebhookRow
 from bot.store.tables import ConversationRow
 from bot.worker import Worker
 from storage.database import Database
@@ -26,6 +26,15 @@ log = logging.getLogger(__name__)
 TIMEOUT_SECONDS = 8
 LONGEST_BACKOFF_SECONDS = 900
 GIVE_UP_AFTER = timedelta(hours=24)
+# Receivers may rely on `reason` having one of four values. `cause` is finer.
+_REASONS = {
+    Reason.ACCOUNT: "topic",
+    Reason.UPSET: "topic",
+    Reason.OUTAGE: "topic",
+    Reason.STUCK: "unhelpful",
+    Reason.WAITING: "asked",
+    Reason.PAUSED: "declined",
+}
 
 
 def announce(
@@ -36,7 +45,9 @@ def announce(
         "event": "handover.opened",
         "handover": handover.id,
         "created_at": handover.created_at.isoformat(),
-        "reason": handover.reason,
+        "reason": _REASONS.get(Reason(handover.reason), handover.reason),
+        "cause": handover.reason,
+        "reopened": handover.reopened_at is not None,
         "question": handover.question,
         "platform": conversation.platform,
         "channel": conversation.channel,
@@ -44,7 +55,7 @@ def announce(
         "link": conversation.link,
         "tried": tried.to_json() if tried else None,
     }
-    session.add(WebhookRow(handover_id=handover.id, body=body))
+    session.merge(WebhookRow(handover_id=handover.id, body=body))
 
 
 class Webhooks:

@@ -11,7 +11,7 @@ async def test_outdated_suspends_at_once_and_undo_restores(platform, bot):
     agent = platform.agent
     await bot.start()
     said, answer = await bot.ask()
-    marked = await bot.press(await bot.press(answer, "Verify", agent), "[1] Outdated", agent)
+    marked = await bot.press(await bot.verify(answer, agent), "[1] Outdated", agent)
     assert not cites((await bot.ask())[1], EXPORT_URL + "#")
     recall = await bot.staff_post("was marked outdated")
     corrected = await bot.press(recall, "Post a correction", agent)
@@ -48,10 +48,10 @@ async def test_pause_holds_everywhere_and_through_a_restart(platform, bot):
     await bot.ask("pause", user=platform.agent, mention=True)
     notice = await bot.staff_post("Paused by")
     await bot.start()
-    asked = [await platform.say(EXPORT, mention=True), await platform.dm(EXPORT)]
+    asked = await platform.say(EXPORT, mention=True)
     await platform.say("resume", mention=True)
     await bot.settle()
-    assert not any(map(platform.posts_after, asked))
+    assert not platform.posts_after(asked)
     await bot.press(notice, "Resume", platform.agent)
     assert cites((await bot.ask())[1], EXPORT_URL)
 
@@ -77,7 +77,7 @@ async def test_a_customer_is_refused_by_every_staff_button(platform, bot):
     await bot.press(await bot.staff_post("asked for a person"), "Claim", agent)
     await bot.ask("I want a human", user=platform.second_customer)
     await bot.staff_post("Draft reply")
-    view = await bot.press(answer, "Verify", agent)
+    view = await bot.verify(answer, agent)
     done = await bot.press(view, "[1] Outdated", agent)
     await bot.staff_post("was marked outdated")
     form = await platform.form(await platform.click(view, "better answer", user=agent))
@@ -93,6 +93,7 @@ async def test_a_customer_is_refused_by_every_staff_button(platform, bot):
     for label, post in buttons.items():
         refusal = await bot.press(post, label, platform.customer)
         assert refusal.text == "Only the support team can do that.", label
+    assert "Only the support" in (await bot.verify(answer, platform.customer)).text
     form.user = platform.customer
     assert "Only the support" in (await platform.private_reply(await platform.submit(form))).text
     await bot.settle()
@@ -104,4 +105,4 @@ async def test_someone_from_another_slack_organisation_is_never_staff(slack, bot
     bot = bot_on(slack)
     await bot.start()
     _, answer = await bot.ask()
-    assert "Only the support team" in (await bot.press(answer, "Verify", slack.outsider)).text
+    assert "Only the support team" in (await bot.verify(answer, slack.outsider)).text

@@ -43,7 +43,7 @@ async def test_verification_lapses_with_time_and_the_report_comes_weekly(slack, 
     bot = bot_on(slack)
     await bot.start()
     _, answer = await bot.ask(REFUND)
-    await bot.press(await bot.press(answer, "Verify", slack.agent), "[1] Correct", slack.agent)
+    await bot.press(await bot.verify(answer, slack.agent), "[1] Correct", slack.agent)
     await slack.until(lambda: bot.rows(JobRow, JobRow.name == "report"))
     with bot.app.database.writing() as session:
         session.exec(update(VerdictRow).values(at=now() - timedelta(days=181)))

@@ -42,7 +42,7 @@ async def test_the_whole_week(platform, articles, bot):
 
     # An article is verified.
     first_asked, first = await bot.ask(REFUND)
-    view = await bot.press(first, "Verify", agent)
+    view = await bot.verify(first, agent)
     assert view.private_to == agent and "within 14 days of the charge" in view.text
     await bot.press(view, "[1] Correct", agent)
     _, second = await bot.ask(REFUND)
@@ -52,7 +52,7 @@ async def test_the_whole_week(platform, articles, bot):
     await articles.edit(bot.app, "refund-policy.md", "within 14 days", "within 30 days")
     _, third = await bot.ask(REFUND)
     assert "within 30 days" in third.text and "verified" not in third.text
-    assert "lapsed" in (await bot.press(first, "Verify", agent)).text
+    assert "lapsed" in (await bot.verify(first, agent)).text
     recall = await bot.staff_post("has changed")
     assert "2 posted answers" in recall.text
     assert "within 14 days" in recall.text and "within 30 days" in recall.text

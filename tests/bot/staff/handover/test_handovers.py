@@ -10,7 +10,7 @@ from aiohttp.test_utils import TestServer
 from bot.staff.tables import HandoverRow
 from bot.store.tables import MessageRow
 from storage.values import now
-from tests.bot.fixtures import EXPORT, EXPORT_URL, UNKNOWN, cites
+from tests.bot.fixtures import EXPORT, EXPORT_URL, REFUND, UNKNOWN, cites
 from tests.servers.chat_fixtures import on_both_platforms
 
 
@@ -26,8 +26,9 @@ async def test_customer_is_told_once_and_only_after_the_card(platform, bot):
     await platform.replies_to(request)
     await platform.say("talk to a person!!", thread=said)
     await bot.settle()
-    [told], [card] = platform.posts_after(request), platform.posts_in(platform.staff_channel)
-    assert "passed this" in told.text
+    told, assured = platform.posts_after(request)
+    card, nudge = platform.posts_in(platform.staff_channel)
+    assert "passed this" in told.text and "has this" in assured.text and nudge.thread == card.id
     assert "Accents look wrong when" in card.text and "UTF-8 for Excel" in card.text
 
     form = await platform.form(await platform.click(card, "ticket 1001", user=platform.agent))
@@ -79,7 +80,7 @@ async def test_agents_reply_silences_the_bot_in_mid_answer_until_handed_back(pla
     form = await platform.form(await platform.click(offer, "Save", user=platform.agent))
     assert list(form.values.values()) == [EXPORT, "Let me look."]
     await bot.ask("hand back", **as_agent)
-    assert cites((await bot.ask(thread=said))[1], EXPORT_URL)
+    assert "14 days" in (await bot.ask(REFUND, thread=said))[1].text
 
 
 async def test_agents_reply_cancels_an_answer_that_waits_to_be_posted_again(platform, bot):
@@ -100,9 +101,9 @@ async def test_dm_is_relayed_both_ways_and_staff_talk_is_not(platform, bot):
     [told] = await platform.replies_to(request)
     assert "one for a person" in told.text
     card = await bot.staff_post("always goes to a person")
-    await bot.staff_post("Replies in this thread are sent")
+    await bot.staff_post("start your reply with send:")
     reply = await platform.say(
-        "Locked [it](#) <b>: https://x.example/a_b_c", thread=card, user=agent
+        "send: Locked [it](#) <b>: https://x.example/a_b_c", thread=card, user=agent
     )
     await platform.redeliver(reply)
     await platform.say(
@@ -131,7 +132,7 @@ async def test_one_staff_channel_serves_both_platforms_and_names_its_hours(slack
     request = await discord.dm("Can I speak to someone?")
     [told] = await discord.replies_to(request)
     assert f"back on {day:%A} at 09:00" in told.text
-    await slack.say("Hello!", thread=await bot.staff_post("asked for"), user=slack.agent)
+    await slack.say("Send: Hello!", thread=await bot.staff_post("asked for"), user=slack.agent)
     assert "Hello!" in (await discord.replies_to(request, 2))[1].text
 
 
