@@ -41,7 +41,7 @@ FLAT_MEGABYTES = 25
 def questions():
     lines = (SAMPLE / "questions.jsonl").read_text().splitlines()
     for number, line in enumerate(itertools.cycle(lines)):
-        yield f"{json.loads(line)['question']} (account {number})"
+        yield f"{json.loads(line)['question']} (#{number})"
 
 
 async def open_up(stage: Stage, **settings) -> None:
@@ -96,10 +96,10 @@ async def flood(stage: Stage, count: int, seconds: float) -> list[str]:
     answers = stage.rows(AnswerRow)
 
     posted = [(int(p.id) >> 22) / 1000 + 1_420_070_400 for p in discord.posts]
-    to_noisy = [post for said in noisy for post in discord.posts_after(said)]
+    to_noisy = [post for said in noisy for post in discord.posts_after(said)[:1]]
     notices = [post for post in to_noisy if "wait a minute" in post.text]
-    noisy_answers = sorted(int(post.id) for post in to_noisy if post not in notices)
-    others = [int(post.id) for post in discord.posts if post not in to_noisy]
+    noisy_answers = sorted(int(post.id) for post in to_noisy if post.buttons)
+    others = [int(discord.posts_after(said)[0].id) for at, said in stage.asked if at is discord]
     ahead = sum(answer < max(others) for answer in noisy_answers)
     acknowledged = slack.ack_latencies + discord.ack_latencies
     gap = max(b - a for a, b in itertools.pairwise(discord.heartbeats))
@@ -148,6 +148,7 @@ async def memory(stage: Stage, count: int) -> list[str]:
             "a wave's replies",
             LONGEST_DRAIN_SECONDS,
         )
+        await eventually(stage.is_idle, "the queues to empty", LONGEST_DRAIN_SECONDS)
         sizes[asked] = megabytes(stage.bot.pid)
         print(f"{asked} questions: {sizes[asked]:.0f} MB", file=sys.stderr, flush=True)
 

@@ -79,7 +79,7 @@ class Answer:
 
     @property
     def is_pick(self) -> bool:
-        """The reply to choosing one of the articles that an earlier answer suggested."""
+        """A further source for an earlier answer's question: a suggested one, or the next best."""
         return self.id != offer_id(self.id)
 
     def to_json(self) -> dict[str, Any]:
@@ -97,7 +97,7 @@ class Answer:
 
 def pick_id(offer: Answer) -> str:
     """It begins with the offer's id, a link that outlasts the trace and the question's words."""
-    return offer.id + secrets.token_hex(3)
+    return offer_id(offer.id) + secrets.token_hex(3)
 
 
 def offer_id(answer_id: str) -> str:

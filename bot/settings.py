@@ -97,6 +97,8 @@ class BotSettings(PlatformSettings):
     support_timezone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
     human_topics: CommaList = ("legal", "compromised account")
     remind_minutes: float = Field(default=30, gt=0, le=525_600)
+    incident_reports: int = Field(default=4, ge=0, le=1000)
+    read_attachments: bool = True
     handover_wait_seconds: float = Field(default=30, gt=0, le=3600)
     recall_days: float = Field(default=90, ge=0, le=36_500)
     weekly_report: bool = True
@@ -120,6 +122,9 @@ class BotSettings(PlatformSettings):
 
     def channel(self, platform: str, channel_id: str) -> Channel:
         return next((c for c in self._listed(platform) if c.id == channel_id), Channel(channel_id))
+
+    def is_shadowed(self, platform: str, channel_id: str) -> bool:
+        return self.channel(platform, channel_id).mode is Mode.SHADOW
 
     def watched_channels(self, platform: str) -> list[str]:
         ids = [*(channel.id for channel in self._listed(platform)), self.staff_channel(platform)]

@@ -16,6 +16,7 @@ from bot.answering.replier import Replier
 from bot.answering.suggestions import Suggestions
 from bot.answering.writer import Quoter
 from bot.answers import Answer, Question
+from bot.conversation.intents.classifier import Classifier
 from bot.llm.budget import Budget
 from bot.llm.check import Check
 from bot.llm.composer import Composer
@@ -167,6 +168,14 @@ class Application:
     @cached_property
     def suggestions(self) -> Suggestions:
         return Suggestions(self.finder, self.citer, self.phrases)
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        settings = self.settings
+        larger = [self.heading_embedder] if settings.heading_embedder else []
+        return Classifier(
+            [*larger, self.embedder], settings.cache, settings.human_topics, self.terms
+        )
 
     @cached_property
     def phrases(self) -> Phrases:

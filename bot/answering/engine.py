@@ -1,6 +1,6 @@
 """From a question to an answer. Every chat, the command line and the Python API come here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from bot.answering.corrections import corrected
@@ -45,6 +45,14 @@ class Engine:
         """The reply to picking one of the articles that `offer` suggested."""
         watch = Stopwatch()
         return _timed(self.replier.suggestions.quote(offer, chosen, scope, watch), watch)
+
+    def next_best(
+        self, tried: Answer, shown: Collection[tuple[str, str]], scope: Scope
+    ) -> Answer | None:
+        """Another source for the question of an answer that did not help."""
+        watch = Stopwatch()
+        answer = self.replier.suggestions.next_best(tried, shown, scope, watch)
+        return _timed(answer, watch) if answer else None
 
     def _without_searching(self, question: Question) -> Answer | None:
         small_talk = small_talk_in(question.text)

@@ -53,19 +53,6 @@ _ASKS = re.compile(
     r"should|would|any(?:one|body| way| idea))\b",
     re.IGNORECASE,
 )
-_REPORTS_TROUBLE = re.compile(
-    r"\b(?:errors?|err_\w+|fail\w*|broken?|crash\w*|stuck|bug|issues?|problems?|trouble|help|"
-    r"unable|cannot|(?:ca|wo|does|do|did|is|are|has|have|could)(?:n['’]?t| ?not)|"
-    r"not (?:work|show|load|receiv|gett|sync|send|able)\w*|no longer|never (?:arriv|got|receiv)\w*|"
-    r"stopped|missing|disappeared|forgot\w*|lost|locked|wrong|denied|rejected|declined|slow|"
-    r"twice|times? out|timed out|keeps? \w+ing|(?:need|want|like|trying|how|way) to|"
-    r"(?:i|we) (?:need|want)|looking for|wondering|please)\b",
-    re.IGNORECASE,
-)
-_SOCIAL = re.compile(
-    r"\b(?:love|loving|great|nice|awesome|congrat\w*|happy|thanks?|welcome|lunch|coffee|brb)\b",
-    re.IGNORECASE,
-)
 _RECORDS = r"(?:tickets|cases|articles|conversations|complaints|customers|people|users)"
 _WERE_ABOUT = (
     r"(?:mention\w*|(?:are|were) about|(?:have )?(?:ask(?:ed)?|complain(?:ed)?|talk) about|"
@@ -98,18 +85,8 @@ def small_talk_in(text: str) -> SmallTalk | None:
     )
 
 
-def asks_for_help(text: str) -> bool:
-    """A question, or a report of something wrong. Beyond English it goes by question marks."""
-    return small_talk_in(text) is None and bool(_ASKS.search(text) or _REPORTS_TROUBLE.search(text))
-
-
 def asks_a_question(text: str) -> bool:
     return bool(_ASKS.search(text))
-
-
-def could_be_keywords(text: str) -> bool:
-    """Like "refund policy": worth a reply only when the answer is certain."""
-    return len(text.split()) <= 4 and small_talk_in(text) is None and not _SOCIAL.search(text)
 
 
 def asks_for_a_count(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The reply when the search is not sure, and the reply to picking one of its articles."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from bot.answering.citations import Citer
@@ -12,6 +13,8 @@ from retrieval.documents import Scope
 from retrieval.search.pipeline import Stopwatch
 
 MOST_OFFERED = 3
+# The reranker's logit. Below it, a passage is seldom more than on the same subject.
+WORTH_A_SECOND_TRY = -3
 
 
 @dataclass
@@ -26,9 +29,28 @@ class Suggestions:
         sources = self.citer.cite(found, close, thorough=close[:1], hedged=True)
         if not (sources and sources[0].quote):
             return declined
-        passage = f"**{literal(sources[0].title)}**\n\n{sources[0].quote}"
-        text = f"{self.phrases('suggested')}\n\n{quoted(passage)}"
+        text = self._hedged("suggested", sources[0])
         return replace(declined, outcome=Outcome.SUGGESTED, text=text, citations=sources)
+
+    def next_best(
+        self, tried: Answer, shown: Collection[tuple[str, str]], scope: Scope, watch: Stopwatch
+    ) -> Answer | None:
+        """From a close document that is not among those `shown`, each a source and an id."""
+        question = Question(tried.question.text, scope=scope)
+        found = self.finder.find(tried.trace.get("searched") or question.text, (), scope, watch)
+        others = [
+            candidate
+            for candidate in (found.standing.ranked[:MOST_OFFERED] if found else ())
+            if (candidate.stored.document.source, candidate.stored.document.id) not in shown
+            and candidate.reranked is not None
+            and candidate.reranked >= WORTH_A_SECOND_TRY
+        ][:1]
+        sources = self.citer.cite(found, others, others, hedged=True) if found else ()
+        if not (found and sources and sources[0].quote):
+            return None
+        text = self._hedged("next_best", sources[0])
+        answer = Answer(question, Outcome.SUGGESTED, text, citations=sources, id=pick_id(tried))
+        return replace(answer, retrieved=found.retrieved, trace=found.trace)
 
     def quote(self, offer: Answer, chosen: Citation, scope: Scope, watch: Stopwatch) -> Answer:
         """Searches again, so that the article is quoted as it is now, and only if it may be."""
@@ -54,3 +76,7 @@ class Suggestions:
             retrieved=found.retrieved,
             trace=found.trace | {"picked": {"answer": offer.id, "question": question.text}},
         )
+
+    def _hedged(self, phrase: str, source: Citation) -> str:
+        passage = f"**{literal(source.title)}**\n\n{source.quote}"
+        return f"{self.phrases(phrase)}\n\n{quoted(passage)}"

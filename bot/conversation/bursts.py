@@ -1,49 +1,111 @@
 """The messages that wait together for one reply, with what is known of their conversation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from dataclasses import dataclass, replace
 from itertools import takewhile
+from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
 from bot.answering.picks import pick_in
 from bot.answering.small_talk import small_talk_in
-from bot.answers import Answer, Citation, Outcome, Turn
+from bot.answers import Answer, Citation, Turn
 from bot.chat import Message, Place
-from bot.staff.handover.handovers import UNREACHED, unresolved_handover
+from bot.conversation.history import history_of
+from bot.conversation.states import state_of
 from bot.staff.pause import is_paused
-from bot.store.answers import citations_of
-from bot.store.conversations import is_silenced, same_exchange, waiting_messages, words_of
+from bot.store.answers import load_answer
+from bot.store.conversations import is_silenced, waiting_messages, words_of
 from bot.store.json_columns import from_column
 from bot.store.offers import load_offer
-from bot.store.tables import AnswerRow, ConversationRow, MessageRow
+from bot.store.tables import ConversationRow, MessageRow, ThreadState
+from bot.store.visits import STATE_AFTER, last_said_in, progress_of, tries_in
 from storage.values import now
-
-# An older answer in the same DM was about something else.
-SAME_VISIT = timedelta(hours=24)
-MAX_TURNS = 8
 
 
 @dataclass(frozen=True)
 class Burst:
     conversation: ConversationRow
-    row_ids: list[int]
+    contents: list[tuple[int, dict[str, Any]]]
+    """Each row's id and content."""
+    standing: tuple[ThreadState, bool]
+    """The thread's state, and whether the bot is paused. A response holds only while these do."""
     messages: list[Message]
     history: tuple[Turn, ...]
-    has_replied: bool
-    last_try: AnswerRow | None
-    paused: bool
+    tries: list[Answer]
+    """Latest first."""
+    failures: int
+    last_said: str
+    """The bot's last reply here, of any kind."""
     silenced: bool
-    awaits_a_person: bool
     turned_away: str | None
-    pick: tuple[Answer, Citation] | None
-    """The answer that suggested articles, and the one of them that these messages choose."""
+    offer: Answer | None
+    """The answer whose suggested articles can be picked."""
+    revises: str | None
+    """The id of the answer that these messages got before one was edited."""
+
+    @property
+    def row_ids(self) -> list[int]:
+        return [row_id for row_id, _ in self.contents]
+
+    @property
+    def state(self) -> ThreadState:
+        if not self.revises:
+            return self.standing[0]
+        return STATE_AFTER[self.tries[0].outcome] if self.tries else ThreadState.NEW
+
+    @property
+    def paused(self) -> bool:
+        return self.standing[1]
+
+    @property
+    def engaged(self) -> bool:
+        """The bot is part of this thread already."""
+        return bool(self.last_said) or self.state is not ThreadState.NEW
+
+    @property
+    def addressed(self) -> bool:
+        return any(message.to_bot or message.direct for message in self.messages)
+
+    @property
+    def calls_the_bot(self) -> bool:
+        return any(m.to_bot and not (m.direct or m.by_reply) for m in self.messages)
 
     @property
     def text(self) -> str:
-        """What was asked, without the greeting that came before it."""
-        return _text_of(self.messages)
+        """All that was asked, without the greeting that came before it."""
+        return _joined([words_of(message) for message in self.messages])
+
+    @property
+    def typed(self) -> str:
+        """Without what was forwarded, or read from a file."""
+        own = [
+            replace(m, quoted="", attachments=tuple(a for a in m.attachments if a.is_message))
+            for m in self.messages
+        ]
+        return _joined([words_of(message) for message in own])
+
+    @property
+    def quoted(self) -> str:
+        return _joined([message.quoted for message in self.messages])
+
+    @property
+    def shows_an_error(self) -> bool:
+        return any(a.excerpt and not a.is_message for m in self.messages for a in m.attachments)
+
+    @property
+    def has_choices(self) -> bool:
+        return self.offer is not None and len(self.offer.citations) > 1
+
+    @property
+    def pick(self) -> tuple[Answer, Citation] | None:
+        """The offer, and the one of its articles that these messages choose."""
+        if self.offer is None:
+            return None
+        _, number = self.messages[0].pick or ("", 0)
+        pressed = next((c for c in self.offer.citations if c.number == number), None)
+        chosen = pressed if number else pick_in(self.text, self.offer.citations)
+        return (self.offer, chosen) if chosen else None
 
     @property
     def place(self) -> Place:
@@ -62,26 +124,29 @@ def waiting_burst(session: Session, conversation_id: int) -> Burst | None:
     if conversation is None or not conversation.due_at or conversation.due_at > now():
         return None
     rows = first_burst(waiting_messages(session, conversation_id))
-    if not rows:
+    if not rows or any(row.has_unread_files for row in rows):
         return None
-    replies = select(AnswerRow.id).where(
-        AnswerRow.conversation_id == conversation_id, AnswerRow.shown
-    )
-    handover = unresolved_handover(session, conversation)
+    return burst_of(session, conversation, rows)
+
+
+def burst_of(session: Session, conversation: ConversationRow, rows: Sequence[MessageRow]) -> Burst:
     messages = sorted((from_column(Message, r.content) for r in rows), key=lambda m: m.sent_at)
-    last_try = _last_try(session, conversation)
+    revises = None if messages[0].pick else rows[0].answer_id
+    ids = [row.id for row in tries_in(session, conversation) if row.id != revises]
+    offered_in, _ = messages[0].pick or (ids[0] if ids else "", 0)
     return Burst(
         conversation,
-        row_ids=[row.id for row in rows],
+        contents=[(row.id, row.content) for row in rows],
+        standing=(state_of(session, conversation), is_paused(session)),
         messages=messages,
-        history=history_of(session, conversation),
-        has_replied=session.exec(replies).first() is not None,
-        last_try=last_try,
-        paused=is_paused(session),
+        history=history_of(session, conversation, without=revises),
+        tries=[load_answer(session, answer_id).answer for answer_id in ids],
+        failures=progress_of(session, conversation)[1],
+        last_said=last_said_in(session, conversation),
         silenced=is_silenced(session, conversation),
-        awaits_a_person=handover is not None and handover.told != UNREACHED,
         turned_away=rows[0].turned_away,
-        pick=_pick_in(session, conversation, messages, last_try),
+        offer=load_offer(session, offered_in),
+        revises=revises,
     )
 
 
@@ -91,68 +156,5 @@ def first_burst(waiting: Sequence[MessageRow]) -> list[MessageRow]:
     return written or list(waiting[:1])
 
 
-def _text_of(messages: Sequence[Message]) -> str:
-    texts = [words_of(message) for message in messages]
+def _joined(texts: Sequence[str]) -> str:
     return "\n".join([text for text in texts if small_talk_in(text) is None] or texts).strip()
-
-
-def _pick_in(
-    session: Session,
-    conversation: ConversationRow,
-    messages: Sequence[Message],
-    last_try: AnswerRow | None,
-) -> tuple[Answer, Citation] | None:
-    if not last_try and not conversation.direct and conversation.continues:
-        # A reply to the bot's message, where there are no threads.
-        earlier = session.get(ConversationRow, conversation.continues)
-        last_try = _last_try(session, earlier) if earlier else None
-    answer_id, number = messages[0].pick or (last_try.id if last_try else "", 0)
-    if (offer := load_offer(session, answer_id)) is None:
-        return None
-    pressed = next((c for c in offer.citations if c.number == number), None)
-    chosen = pressed if number else pick_in(_text_of(messages), offer.citations)
-    return (offer, chosen) if chosen else None
-
-
-def _last_try(session: Session, conversation: ConversationRow) -> AnswerRow | None:
-    statement = (
-        select(AnswerRow)
-        .join(ConversationRow)
-        .where(same_exchange(conversation), AnswerRow.outcome != Outcome.CHAT)
-        .order_by(col(AnswerRow.created_at).desc())
-    )
-    if conversation.direct:
-        statement = statement.where(AnswerRow.created_at >= now() - SAME_VISIT)
-    return session.exec(statement.limit(1)).first()
-
-
-def history_of(session: Session, conversation: ConversationRow) -> tuple[Turn, ...]:
-    turns = _turns_in(session, conversation.id)
-    earlier_id = conversation.continues
-    for _ in range(MAX_TURNS):
-        earlier = session.get(ConversationRow, earlier_id) if earlier_id else None
-        if earlier is None or len(turns) >= MAX_TURNS:
-            break
-        turns = _turns_in(session, earlier.id) + turns
-        earlier_id = earlier.continues
-    return tuple(turns[-MAX_TURNS:])
-
-
-def _turns_in(session: Session, conversation_id: int) -> list[Turn]:
-    dated: list[tuple[datetime, Turn]] = []
-    messages = select(MessageRow).where(
-        MessageRow.conversation_id == conversation_id, ~col(MessageRow.waiting)
-    )
-    for row in session.exec(messages.order_by(col(MessageRow.id).desc()).limit(MAX_TURNS)):
-        if text := words_of(from_column(Message, row.content)):
-            dated.append((row.received_at, Turn("assistant" if row.from_staff else "user", text)))
-    answers = select(AnswerRow).where(
-        AnswerRow.conversation_id == conversation_id,
-        AnswerRow.outcome == Outcome.ANSWERED,
-        AnswerRow.shown,
-    )
-    for answer in session.exec(answers.order_by(col(AnswerRow.created_at).desc()).limit(MAX_TURNS)):
-        # The title names the topic, which a quoted list of steps often does not.
-        titles = [citation.title for citation in citations_of(session, answer.id)[:1]]
-        dated.append((answer.created_at, Turn("assistant", "\n".join([*titles, answer.text]))))
-    return [turn for _, turn in sorted(dated, key=lambda pair: pair[0])]

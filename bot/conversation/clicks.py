@@ -1,7 +1,7 @@
 """Acts once on each press of a button and each reaction."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlmodel import Session
 
@@ -15,10 +15,12 @@ from bot.staff.actions import Desk
 from bot.staff.audit import ActionRefused, actor_of
 from bot.staff.buttons import StaffViews, press
 from bot.staff.handover.handovers import locked_conversation, request_person, unresolved_handover
+from bot.staff.incidents.gathering import mark_wish_for_a_person
 from bot.staff.pause import is_paused
 from bot.store.conversations import is_silenced, place_of
-from bot.store.deliveries import enqueue, parts_tagged
-from bot.store.tables import AnswerRow, ClickRow, ConversationRow
+from bot.store.deliveries import answer_posted_as, enqueue, parts_tagged
+from bot.store.tables import AnswerRow, ClickRow, ConversationRow, ThreadState
+from bot.store.visits import set_state
 from bot.store.votes import apply_reaction, cast_vote
 from retrieval.documents import Audience
 from storage.database import Database, DatabaseUnavailable
@@ -40,6 +42,8 @@ class Clicks:
 
     def act_on(self, click: Click, by_staff: bool) -> Post | Form | None:
         try:
+            if click.message_id and by_staff:
+                click = self._aimed(click)
             # Opening a form changes nothing, and whichever replica answers first must show it.
             if by_staff and (form := self.views.form_for(click.action)):
                 return form
@@ -61,10 +65,19 @@ class Clicks:
             if conversation is None or conversation.asker != reaction.person.id:
                 return
             if not parts_tagged(session, tag) and not is_paused(session):
+                locked_conversation(self.database, session, conversation.id)
+                set_state(session, conversation, ThreadState.OFFERED)
                 button = person_button(answer_id, self.phrases)
                 offer = Post(self.phrases("offer_a_person"), buttons=(button,))
                 place = place_of(session, conversation)
                 enqueue(session, conversation.platform, place, offer, tag=tag)
+
+    def _aimed(self, click: Click) -> Click:
+        with self.database.reading() as session:
+            answer_id = answer_posted_as(session, click.platform, click.message_id)
+        if answer_id is None:
+            raise ActionRefused("That message is not one of my answers.")
+        return replace(click, action=f"{click.action}:{answer_id}")
 
     def _act_once(self, click: Click, by_staff: bool) -> Post | None:
         name, *ids = click.action.split(":")
@@ -97,8 +110,12 @@ class Clicks:
         thanks = self.phrases(f"voted_{thumb}")
         if not cast_vote(session, answer_id, person, thumb == "up"):
             return Post(self.phrases("button_expired"))
-        if thumb == "up" or self._could_hand_over(session, answer_id) is None:
+        thread = None if thumb == "up" else self._could_hand_over(session, answer_id)
+        if thread is None:
             return Post(thanks)
+        if thread.asker == person:  # so that a typed "yes" is understood
+            thread = locked_conversation(self.database, session, thread.id)
+            set_state(session, thread, ThreadState.OFFERED)
         offer = f"{thanks} {self.phrases('offer_a_person')}"
         return Post(offer, buttons=(person_button(answer_id, self.phrases),))
 
@@ -107,6 +124,8 @@ class Clicks:
         if answer is None or answer.conversation_id is None:
             return Post(self.phrases("button_expired"))
         thread = locked_conversation(self.database, session, answer.conversation_id)
+        if mark_wish_for_a_person(session, thread):
+            return Post(self.phrases("handover_already"))
         is_new = request_person(session, thread, answer.question, answer)
         return Post(self.phrases("handover_asking" if is_new else "handover_already"))
 

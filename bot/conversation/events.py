@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.chat import (
     Chat,
@@ -19,6 +19,7 @@ from bot.chat import (
 from bot.conversation.catch_up import CatchUp
 from bot.conversation.clicks import Clicks, is_for_staff
 from bot.conversation.commands import Commands
+from bot.conversation.edits import is_fresh
 from bot.conversation.inbox import Intake
 from bot.conversation.indicators import Indicators
 from bot.staff.handover.relay import AgentReplies
@@ -35,21 +36,28 @@ class EventRouter:
     commands: Commands
     clicks: Clicks
     forget_deleted: Callable[[Deletion], None]
+    store_edit: Callable[[Message], bool]
     catch_ups: Mapping[str, CatchUp]
 
     async def message_posted(self, message: Message) -> None:
         chat = self.chats[message.platform]
+        if message.by_reply and await chat.is_staff(message.author):
+            # An agent uses Reply to show what they mean, and is not asking the bot.
+            message = replace(message, to_bot=False, by_reply=False)
         if (command := self.commands.named_in(message)) and await chat.is_staff(message.author):
             await asyncio.to_thread(self.commands.obey, command, message)
             return
-        is_reply = bool(message.thread or message.replies_to)
-        if is_reply and not (message.to_bot or message.direct):
+        if (message.thread or message.replies_to) and not message.direct:
             target = await asyncio.to_thread(self.agent_replies.target_of, message)
             if target and await chat.is_staff(message.author):
                 await asyncio.to_thread(self.agent_replies.step_in, message, target)
                 return
-        if row := await self.intake.receive(message):
+        if (row := await self.intake.receive(message)) and not self.intake.is_behind:
             self.indicators.show(row)
+
+    async def message_edited(self, message: Message) -> None:
+        if not await asyncio.to_thread(self.store_edit, message) and is_fresh(message):
+            await self.message_posted(message)  # it may mention the bot now
 
     async def clicked(self, click: Click) -> Post | Form | None:
         chat = self.chats[click.platform]

@@ -4,24 +4,27 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
-from bot.chat import Message
+from bot.chat import Attachment, Message
 from bot.conversation.limits import limit_reached, queue_depth
 from bot.settings import BotSettings, Mode
 from bot.staff.handover.handovers import unresolved_handover
+from bot.staff.pause import is_paused
 from bot.store.conversations import (
     channel_lock,
     continued_by,
     conversation_of_thread,
     file_message,
     is_known,
+    is_silenced,
     made_safe,
     waiting_messages,
 )
-from bot.store.json_columns import from_column
+from bot.store.json_columns import from_column, to_column
 from bot.store.tables import ConversationRow, MessageRow
 from storage.database import Database
 from storage.values import now
@@ -32,19 +35,25 @@ BEHIND_AT = 5
 
 
 class Inbox:
-    def __init__(self, database: Database, settings: BotSettings) -> None:
+    def __init__(
+        self, database: Database, settings: BotSettings, needs_a_person: Callable[[str], bool]
+    ) -> None:
         self._database = database
+        self._needs_a_person = needs_a_person
         self._settings = settings
         self._pause = timedelta(seconds=settings.burst_seconds)
 
     def receive(self, message: Message) -> MessageRow | None:
         """Store the message, unless it is a repeat or is not for the bot."""
         message = made_safe(message)
+        if self._is_from_a_passer_by(message) and self._needs_a_person(message.text):
+            message = replace(message, to_bot=True)
         with self._database.writing(channel_lock(message.platform, message.channel)) as session:
             if is_known(session, message):
                 return None
             conversation = self._conversation_for(session, message)
             if conversation is None:
+                _note_a_peer(session, message)
                 return None
             # Whatever joins a waiting burst shares its fate.
             waiting = waiting_messages(session, conversation.id)
@@ -52,6 +61,8 @@ class Inbox:
             row = file_message(session, conversation, message)
             first = waiting[0] if waiting else row
             row.turned_away = limit or first.turned_away
+            if message.attachments:
+                self._queue_files(session, conversation, row)
             if message.direct and (handover := unresolved_handover(session, conversation)):
                 handover.due_at = now()  # to relay it
             latest = first.received_at + LONGEST_BURST * self._pause
@@ -61,6 +72,24 @@ class Inbox:
     def depth(self) -> int:
         with self._database.reading() as session:
             return queue_depth(session)
+
+    def _is_from_a_passer_by(self, message: Message) -> bool:
+        if not message.thread or message.to_bot or message.direct or message.to_others:
+            return False
+        with self._database.reading() as session:
+            thread = conversation_of_thread(session, message, message.thread)
+            return thread is not None and not has_asked(session, thread, message.author.id)
+
+    def _queue_files(self, session: Session, thread: ConversationRow, row: MessageRow) -> None:
+        message = from_column(Message, row.content)
+        is_wanted = not (row.turned_away or is_silenced(session, thread) or is_paused(session))
+        if is_wanted and self._settings.read_attachments:
+            row.has_unread_files = True
+        else:
+            unread = tuple(
+                Attachment(a.name, problem="file_unreadable") for a in message.attachments
+            )
+            row.content = to_column(replace(message, attachments=unread))
 
     def _conversation_for(self, session: Session, message: Message) -> ConversationRow | None:
         addressed = message.to_bot or message.direct
@@ -74,7 +103,7 @@ class Inbox:
         if burst := self._burst_in_progress(session, message):
             return burst
         watched = self._settings.channel(message.platform, message.channel).mode != Mode.MENTIONS
-        return _open(session, message) if addressed or watched else None
+        return _open(session, message) if addressed or watched or message.in_group else None
 
     def _burst_in_progress(self, session: Session, message: Message) -> ConversationRow | None:
         """The conversation of what this person wrote in this channel a moment ago."""
@@ -136,6 +165,12 @@ def has_asked(session: Session, conversation: ConversationRow, person: str) -> b
         ~col(MessageRow.from_staff),
     )
     return conversation.asker == person or session.exec(statement).first() is not None
+
+
+def _note_a_peer(session: Session, message: Message) -> None:
+    thread = conversation_of_thread(session, message, message.thread) if message.thread else None
+    if thread and not has_asked(session, thread, message.author.id):
+        thread.peer_spoke = True
 
 
 def _open(session: Session, message: Message) -> ConversationRow:

@@ -7,11 +7,10 @@ from collections.abc import Mapping, Sequence
 
 from sqlmodel import col, select, update
 
-from bot.answering.small_talk import small_talk_in
 from bot.chat import Chat, Message
+from bot.conversation.bursts import Burst, burst_of
 from bot.conversation.policy import ReplyPolicy, Speak
-from bot.staff.pause import is_paused
-from bot.store.conversations import is_silenced, words_of
+from bot.conversation.table import Move
 from bot.store.json_columns import from_column
 from bot.store.tables import ConversationRow, MessageRow
 from bot.worker import Background
@@ -19,6 +18,7 @@ from storage.database import Database
 
 # A platform may let a bot take off only 20 reactions a minute, and one that stayed would mislead.
 MOST_IN_A_MINUTE = 15
+MOST_READ_AT_ONCE = 3
 
 
 class Indicators:
@@ -27,6 +27,7 @@ class Indicators:
         self._chats = chats
         self._policy = policy
         self._background = Background()
+        self._reading = 0
         self._shown_at = {name: deque[float](maxlen=MOST_IN_A_MINUTE) for name in chats}
 
     def show(self, row: MessageRow) -> None:
@@ -42,12 +43,22 @@ class Indicators:
 
     async def _show(self, row: MessageRow) -> None:
         chat, message = self._chats[row.platform], from_column(Message, row.content)
-        if small_talk_in(words_of(message)) is not None or self._policy.is_shadowed(message):
+        if self._policy.settings.is_shadowed(row.platform, row.channel):
             return
-        if await asyncio.to_thread(self._is_muted, row):
+        burst = await asyncio.to_thread(self._alone, row)
+        if burst.paused or burst.silenced:
             return
-        in_thread = message.thread is not None
-        if await self._policy.for_burst(chat, [message], in_thread) is not Speak.ALWAYS:
+        # In a flood, reading each message twice would hold up the answers.
+        if self._reading >= MOST_READ_AT_ONCE:
+            return
+        self._reading += 1
+        try:
+            decision = await self._policy.decide(chat, burst, reads_thread=False)
+        finally:
+            self._reading -= 1
+        searches = decision.move in (Move.ANSWER, Move.BOTH, Move.RETRY)
+        takes_a_while = searches or (row.has_unread_files and decision.move is not Move.SILENCE)
+        if not takes_a_while or decision.speak is not Speak.ALWAYS:
             return
         if not self._has_allowance(row.platform):
             return
@@ -64,10 +75,9 @@ class Indicators:
         shown_at = self._shown_at[platform]
         return len(shown_at) < MOST_IN_A_MINUTE or time.monotonic() - shown_at[0] > 60
 
-    def _is_muted(self, row: MessageRow) -> bool:
+    def _alone(self, row: MessageRow) -> Burst:
         with self._database.reading() as session:
-            conversation = session.get_one(ConversationRow, row.conversation_id)
-            return is_paused(session) or is_silenced(session, conversation)
+            return burst_of(session, session.get_one(ConversationRow, row.conversation_id), [row])
 
     def _note_shown(self, row_id: int) -> bool:
         still_waiting = update(MessageRow).where(

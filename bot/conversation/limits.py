@@ -16,6 +16,7 @@ from storage.values import now
 TOLD_AGAIN_AFTER = timedelta(minutes=10)
 # How far back in the queue each further open question of one person puts all of theirs.
 HANDICAP = timedelta(seconds=10)
+TOO_FAST = "too_fast"
 
 
 def queue_depth(session: Session) -> int:
@@ -34,7 +35,7 @@ def limit_reached(session: Session, settings: BotSettings, message: Message) -> 
         ~col(MessageRow.from_staff),
     )
     if len(session.exec(recent.distinct()).all()) >= settings.questions_per_minute:
-        return "too_fast"
+        return TOO_FAST
     return "too_busy" if queue_depth(session) >= settings.queue_limit else None
 
 
@@ -55,7 +56,10 @@ def in_fair_order(session: Session, platforms: Sequence[str]) -> list[int]:
     statement = select(ConversationRow.id, ConversationRow.asker, ConversationRow.due_at).where(
         col(ConversationRow.due_at) <= now(), col(ConversationRow.platform).in_(platforms)
     )
-    due = session.exec(statement).all()
+    being_read = select(MessageRow.conversation_id).where(
+        MessageRow.waiting, MessageRow.has_unread_files
+    )
+    due = session.exec(statement.where(col(ConversationRow.id).not_in(being_read))).all()
     open_questions = Counter(asker for _, asker, _ in due)
     turns: dict[int, datetime] = {
         row_id: at + HANDICAP * open_questions[asker] for row_id, asker, at in due if at

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select, update
 
-from bot.chat import Chat, ChatRefused, ChatUnavailable, Delivery, Place, Post
+from bot.chat import Chat, ChatRefused, ChatUnavailable, Delivery, Forums, Place, Post
 from bot.staff.handover.relay import report_unrelayed
 from bot.store.deliveries import delivery_row
 from bot.store.json_columns import from_column, to_column
@@ -96,6 +96,10 @@ class Outbox:
     async def _send(self, row: DeliveryRow) -> str | None:
         chat = self._chats[row.platform]
         place, part = from_column(Place, row.place), from_column(Post, row.part)
+        if row.kind in (DeliveryKind.SOLVED, DeliveryKind.UNSOLVED):
+            if isinstance(chat, Forums):
+                await chat.mark_solved(place, row.kind == DeliveryKind.SOLVED)
+            return None
         if row.edits is not None:
             if edit := await asyncio.to_thread(self._edited, row, part):
                 await chat.edit(place, *edit)
@@ -115,7 +119,7 @@ class Outbox:
             target = session.exec(select(DeliveryRow).where(of_the_post).order_by(order)).first()
         if target is None or target.message_id is None:
             return None
-        part = from_column(Post, target.part)
+        part = replace(from_column(Post, target.part), pings_on_call=False)
         if is_banner:
             return target.message_id, replace(part, text=f"{change.text}\n\n{part.text}".lstrip())
         return target.message_id, replace(change, text=part.text, references=part.references)

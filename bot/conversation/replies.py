@@ -27,7 +27,7 @@ def post_for(answer: Answer, phrases: Phrases, reaches_staff: bool, direct: bool
         Button(f"vote:up:{answer.id}", phrases("vote_up")),
         Button(f"vote:down:{answer.id}", phrases("vote_down")),
         *person,
-        *([] if direct else [Button(f"verify:{answer.id}", phrases("verify"))]),
+        *([] if direct else [Button(f"verify:{answer.id}", phrases("verify"), in_menu=True)]),
     )
     references = tuple(Reference(c.number, c.label, c.url, c.note) for c in answer.citations)
     return Post(text, references, footnote, buttons)

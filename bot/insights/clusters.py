@@ -24,7 +24,7 @@ class Clusterer:
 
     def groups(self, texts: Sequence[str]) -> list[list[int]]:
         """Positions in `texts`. Each group starts with its most typical member."""
-        from scipy.cluster.hierarchy import fcluster, linkage  # type: ignore[import-untyped]
+        from scipy.cluster.hierarchy import fcluster, linkage
 
         if len(texts) < 2:
             return [[0]] if texts else []

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, case, exists, or_
+from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
 from bot.answers import Outcome
@@ -36,11 +37,11 @@ class Result(StrEnum):
 
 
 _MEANINGS = {
-    Result.HELPFUL: "The person who asked voted it up.",
-    Result.UNHELPFUL: "Someone voted it down.",
+    Result.HELPFUL: "The person who asked voted it up, or said that it worked.",
+    Result.UNHELPFUL: "Someone voted it down, or said that it did not help.",
     Result.HANDED_OVER: "It went to a person.",
     Result.DECLINED: "The bot gave no answer, or only suggestions.",
-    Result.NO_RESPONSE: "Answered, and the person who asked did not vote.",
+    Result.NO_RESPONSE: "Answered, and the person who asked did not say.",
 }
 
 
@@ -50,6 +51,8 @@ class Figures:
     """Every day of the period in UTC, oldest first."""
     samples: int
     """How many of the questions are the demo's."""
+    in_words: int = 0
+    """How many of the helpful ones were confirmed by a message, and not by a vote."""
 
     @property
     def counts(self) -> dict[Result, int]:
@@ -77,6 +80,7 @@ class Figures:
             "to": self.last_day.isoformat(),
             "questions": self.total,
             "sample_questions": self.samples,
+            "confirmed_in_words": self.in_words,
             "results": {result.value: count for result, count in self.counts.items()},
             "days": [
                 {"day": day.isoformat()} | {result.value: counts[result] for result in Result}
@@ -97,7 +101,9 @@ def figures_for(database: Database, days: int, last_day: date | None = None) -> 
         start.date() + timedelta(days=offset): Counter() for offset in range(days)
     }
     end = start + timedelta(days=days)
-    statement = select(AnswerRow.created_at, AnswerRow.origin, result_of_answer()).where(
+    statement = select(
+        AnswerRow.created_at, AnswerRow.origin, result_of_answer(), voted_up()
+    ).where(
         asked_by_a_customer(),
         ~is_pick(),
         AnswerRow.created_at >= start,
@@ -108,14 +114,15 @@ def figures_for(database: Database, days: int, last_day: date | None = None) -> 
         HandoverRow.created_at >= start,
         HandoverRow.created_at < end,
     )
-    samples = 0
+    samples = in_words = 0
     with database.reading() as session:
-        for asked_at, origin, result in session.exec(statement):
+        for asked_at, origin, result, voted in session.exec(statement):
             by_day[asked_at.astimezone(UTC).date()][Result(result)] += 1
             samples += origin == SAMPLE
+            in_words += result == Result.HELPFUL and not voted
         for asked_at in session.exec(straight_to_a_person):
             by_day[asked_at.astimezone(UTC).date()][Result.HANDED_OVER] += 1
-    return Figures(by_day, samples)
+    return Figures(by_day, samples, in_words)
 
 
 def result_of_answer() -> ColumnElement[str]:
@@ -124,13 +131,17 @@ def result_of_answer() -> ColumnElement[str]:
     return case(
         (_handed_over(), Result.HANDED_OVER.value),
         (confirmed_helpful(), Result.HELPFUL.value),
-        (_it_or_a_pick_voted_down(), Result.UNHELPFUL.value),
+        (or_(_it_or_a_pick_voted_down(), _said_to_help(False)), Result.UNHELPFUL.value),
         (unanswered, Result.DECLINED.value),
         else_=Result.NO_RESPONSE.value,
     )
 
 
 def confirmed_helpful() -> ColumnElement[bool]:
+    return or_(voted_up(), _said_to_help(True))
+
+
+def voted_up() -> ColumnElement[bool]:
     """Only the asker can confirm: a thumb from staff or a passer-by proves nothing."""
     return exists().where(
         it_or_a_pick(VoteRow.answer_id),
@@ -149,6 +160,11 @@ def voted_down() -> ColumnElement[bool]:
 
 def _it_or_a_pick_voted_down() -> ColumnElement[bool]:
     return exists().where(it_or_a_pick(VoteRow.answer_id), ~col(VoteRow.up))
+
+
+def _said_to_help(helped: bool) -> ColumnElement[bool]:
+    said = aliased(AnswerRow)
+    return exists().where(it_or_a_pick(said.id), col(said.helped).is_(helped))
 
 
 def _handed_over() -> ColumnElement[bool]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, select
 
 from bot.chat import Deletion, Message, Post
-from bot.privacy.blanks import ERASING, unteach
+from bot.privacy.blanks import ERASING, redraw_mentions, unteach
 from bot.staff.drafts import redraw_draft
 from bot.staff.handover.cards import redraw_cards
 from bot.staff.recalls import recalls_about, redraw_recalls
@@ -72,6 +72,7 @@ def _forget(session: Session, row: MessageRow) -> None:
         cancel_unsent_answers(session, col(AnswerRow.id) == row.answer_id)
     if words and not row.from_staff:
         _remove_words(session, conversation, words, row.answer_id)
+        redraw_mentions(session, conversation)
 
 
 def _forget_unstored_opener(session: Session, conversation: ConversationRow) -> None:

@@ -47,7 +47,12 @@ def _each(
 
 def _message_is_due(cutoff: datetime) -> ColumnElement[bool]:
     content = MessageRow.content
-    words = (_at(content, "text"), _at(content, "title"), _at(content, "author", "name"))
+    words: tuple[Any, ...] = (
+        _at(content, "text"),
+        _at(content, "title"),
+        _at(content, "author", "name"),
+    )
+    words += (_at(content, "quoted"), _at(content, "attachments", 0, "name"))
     return and_(col(MessageRow.received_at) < cutoff, or_(*(each != "" for each in words)))
 
 
@@ -76,7 +81,7 @@ def _handover_is_due(cutoff: datetime) -> ColumnElement[bool]:
 
 
 def _expire_handover(session: Session, row: HandoverRow) -> None:
-    row.question, row.similar = EXPIRED, []
+    row.question, row.similar, row.customer_name = EXPIRED, [], ""
     session.exec(delete(WebhookRow).where(col(WebhookRow.handover_id) == row.id))
 
 
@@ -97,5 +102,5 @@ def _expire_delivery(_: Session, row: DeliveryRow) -> None:
         blank_post(row, EXPIRED)
 
 
-def _at(column: Any, *path: str) -> Any:
+def _at(column: Any, *path: str | int) -> Any:
     return column[path].as_string()

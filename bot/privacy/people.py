@@ -8,16 +8,19 @@ from sqlmodel import Session, col, delete, func, select
 
 from bot.answers import offer_id
 from bot.chat import Message
-from bot.privacy.blanks import ERASING, blank_message, blank_title, unteach
+from bot.privacy.blanks import ERASING, blank_message, blank_title, redraw_mentions, unteach
 from bot.staff.drafts import draft_tag
 from bot.staff.handover.cards import card_tag
+from bot.staff.incidents.cards import redraw_card
 from bot.staff.recalls import recalls_about, redraw_recalls
 from bot.staff.tables import (
     ActionRow,
     ClosedGapRow,
     DraftRow,
     HandoverRow,
+    IncidentRow,
     QuoteCheckRow,
+    ReportRow,
     WebhookRow,
 )
 from bot.staff.teaching import lessons
@@ -150,6 +153,9 @@ def _erase_from(session: Session, conversation: ConversationRow, person: str) ->
         blank_message(message, author="")
         message.answer_id = None
     here = {"conversation_id": conversation.id}
+    if is_theirs:
+        _delete_reports(session, conversation)
+    redraw_mentions(session, conversation)
     if not session.exec(select(MessageRow.id).filter_by(**here, waiting=True)).first():
         conversation.due_at = None
     if not is_theirs:
@@ -172,6 +178,14 @@ def _delete_handover(session: Session, handover: HandoverRow) -> None:
     session.exec(delete(WebhookRow).where(col(WebhookRow.handover_id) == handover.id))
     session.delete(handover)
     session.flush()
+
+
+def _delete_reports(session: Session, conversation: ConversationRow) -> None:
+    for report in session.exec(select(ReportRow).filter_by(conversation_id=conversation.id)).all():
+        incident = session.get_one(IncidentRow, report.incident_id)
+        session.delete(report)
+        session.flush()
+        redraw_card(session, incident)
 
 
 def _delete_answer(session: Session, answer: AnswerRow) -> None:

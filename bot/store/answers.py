@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 
 from sqlalchemy import Text, cast
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, delete, select, update
 
 from bot.answers import Answer, Citation, Outcome, Question
 from bot.store.tables import AnswerRow, CitationRow, VoteRow
@@ -37,7 +37,8 @@ def record_answer(
     conversation_id: int | None = None,
     shown: bool = True,
 ) -> None:
-    session.add(
+    """It takes the place of an earlier answer with the same id."""
+    session.merge(
         AnswerRow(
             id=answer.id,
             conversation_id=conversation_id,
@@ -59,12 +60,18 @@ def record_answer(
         session.add(CitationRow(answer_id=answer.id, document=fields.pop("id"), **fields))
 
 
+def clear_answer(session: Session, answer_id: str) -> None:
+    """Drop what was cited and voted on, before the answer is recorded anew."""
+    for table in (CitationRow, VoteRow):
+        session.exec(delete(table).filter_by(answer_id=answer_id))
+
+
 def load_answer(session: Session, answer_id: str) -> LoggedAnswer:
     row = session.get(AnswerRow, answer_id.strip().lower())
     if row is None:
         raise DeskhandError(
-            f"There is no answer '{answer_id}'. Its id is in the small print under the reply, "
-            "and in the output of `deskhand ask`."
+            f"There is no answer '{answer_id}'. Its id is shown under Verify in chat, in the "
+            "console, and in the output of `deskhand ask`."
         )
     answer = Answer(
         question=Question(row.question, scope=Scope(Audience(row.audience))),

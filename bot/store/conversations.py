@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from bot.chat import Message, Place
 from bot.store.json_columns import from_column, to_column
@@ -21,7 +21,8 @@ def channel_lock(platform: str, channel: str) -> str:
 
 
 def words_of(message: Message) -> str:
-    return f"{message.title}\n{message.text}".strip()
+    excerpts = (attachment.excerpt for attachment in message.attachments)
+    return "\n".join(filter(None, [message.title, message.quoted, message.text, *excerpts])).strip()
 
 
 def same_exchange(conversation: ConversationRow) -> ColumnElement[bool]:
@@ -42,10 +43,33 @@ def is_silenced(session: Session, conversation: ConversationRow) -> bool:
 
 def messages_in(session: Session, conversation_id: int, from_staff: bool) -> list[Message]:
     statement = select(MessageRow).where(
-        MessageRow.conversation_id == conversation_id, MessageRow.from_staff == from_staff
+        MessageRow.conversation_id == conversation_id,
+        MessageRow.from_staff == from_staff,
+        ~col(MessageRow.aside),
     )
     rows = session.exec(statement.order_by(col(MessageRow.id)))
     return [from_column(Message, row.content) for row in rows]
+
+
+def latest_words(session: Session, conversation: ConversationRow, most: int = 1) -> list[str]:
+    """The customer's, in order. An "any update?" counts only while it is the very last."""
+    intent = func.coalesce(MessageRow.intent, "")
+    statement = (
+        select(MessageRow)
+        .join(ConversationRow)
+        .where(same_exchange(conversation), ~col(MessageRow.from_staff))
+        .where(intent.not_in(["nod", "thanks", "yes"]))
+        .order_by(col(MessageRow.id).desc())
+    )
+    if (last := session.exec(statement.limit(1)).first()) is None:
+        return []
+    details = statement.where(
+        MessageRow.id != last.id,
+        MessageRow.received_at > last.received_at - timedelta(days=1),
+        intent.not_in(["waiting", "greeting", "vague", "no", "person"]),
+    )
+    rows = [last, *session.exec(details.limit(most - 1))]
+    return [words_of(from_column(Message, row.content)) for row in reversed(rows)]
 
 
 def place_of(session: Session, conversation: ConversationRow) -> Place:
@@ -68,13 +92,24 @@ def waiting_messages(session: Session, conversation_id: int) -> list[MessageRow]
 
 def made_safe(message: Message) -> Message:
     """With secrets masked, which has to happen before it is stored or shown to anyone."""
-    text, title = (mask_secrets(storable(words)) for words in (message.text, message.title))
-    return replace(message, text=text, title=title)
+
+    def safe(words: str) -> str:
+        return mask_secrets(storable(words))
+
+    return replace(
+        message,
+        text=safe(message.text),
+        title=safe(message.title),
+        quoted=safe(message.quoted),
+        attachments=tuple(replace(each, name=safe(each.name)) for each in message.attachments),
+    )
 
 
 def file_message(
     session: Session, conversation: ConversationRow, message: Message, from_staff: bool = False
 ) -> MessageRow:
+    if from_staff:  # their files are never read
+        message = replace(message, attachments=())
     row = MessageRow(
         conversation_id=conversation.id,
         platform=message.platform,

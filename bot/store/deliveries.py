@@ -83,11 +83,34 @@ def redraw(session: Session, parts: Sequence[DeliveryRow], post: Post) -> None:
     session.refresh(first, with_for_update=True)  # the outbox may be splitting it
     last = first if first.kind == DeliveryKind.POST else parts[-1]
     status = from_column(Post, (edited or last).part)
+    if first.kind == DeliveryKind.POST or len(parts) == 1:
+        drawn = from_column(Post, first.part)
+        if (drawn.text, drawn.references) == (post.text, post.references):
+            return
+    rewrite(session, parts, replace(post, footnote=status.footnote, buttons=status.buttons))
+
+
+def rewrite(session: Session, parts: Sequence[DeliveryRow], post: Post) -> None:
+    """Put another post in the place of one, buttons and all."""
+    first = parts[0]
+    session.refresh(first, with_for_update=True)
+    pings = from_column(Post, first.part).pings_on_call
     for part in parts:
         part.part = to_column(Post(""))
         _edit(session, part, DeliveryKind.BANNER, Post(""))
-    first.kind = DeliveryKind.POST.value
-    first.part = to_column(replace(post, footnote=status.footnote, buttons=status.buttons))
+    first.kind, first.part = DeliveryKind.POST.value, to_column(replace(post, pings_on_call=pings))
+
+
+def mark_solved(session: Session, platform: str, place: Place, solved: bool) -> None:
+    kind = DeliveryKind.SOLVED if solved else DeliveryKind.UNSOLVED
+    session.add(
+        delivery_row(platform, Place(place.channel, place.thread), Post(""), kind=kind.value)
+    )
+
+
+def answer_posted_as(session: Session, platform: str, message_id: str) -> str | None:
+    statement = select(DeliveryRow.answer_id).filter_by(platform=platform, message_id=message_id)
+    return session.exec(statement.where(col(DeliveryRow.answer_id).is_not(None))).first()
 
 
 def set_banner(session: Session, parts: list[DeliveryRow], text: str) -> None:
@@ -97,8 +120,14 @@ def set_banner(session: Session, parts: list[DeliveryRow], text: str) -> None:
 
 
 def set_status(session: Session, tag: str, footnote: str, buttons: tuple[Button, ...]) -> None:
+    set_status_of(session, posts_tagged(session, tag), footnote, buttons)
+
+
+def set_status_of(
+    session: Session, posts: list[list[DeliveryRow]], footnote: str, buttons: tuple[Button, ...]
+) -> None:
     status = Post("", footnote=footnote, buttons=buttons)
-    for first, *_ in posts_tagged(session, tag):
+    for first, *_ in posts:
         _edit(session, first, DeliveryKind.STATUS, status)
 
 

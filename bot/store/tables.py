@@ -15,6 +15,24 @@ EXPIRED = "(expired)"
 ERASED = "(erased)"
 
 
+class ThreadState(StrEnum):
+    NEW = "new"
+    ANSWERED = "answered"
+    UNSURE = "unsure"
+    """The bot hedged, or asked a question back."""
+    CHECKING = "checking"
+    """The bot has asked whether it is solved."""
+    OFFERED = "offered"
+    """The bot asked whether to fetch a person."""
+    WAITING = "waiting"
+    INCIDENT = "incident"
+    """It is gathered on an incident's card, and waits for news."""
+    WITH_AGENT = "with_agent"
+    RESOLVED = "resolved"
+    """Closed, and still the agent's."""
+    CLOSED = "closed"
+
+
 class ConversationRow(SQLModel, table=True):
     """A thread that the bot takes part in."""
 
@@ -36,6 +54,13 @@ class ConversationRow(SQLModel, table=True):
     silenced: bool = False
     # The earlier conversation that gives this one its context.
     continues: int | None = None
+    # Where the last turn left it. An open handover or incident overrides it.
+    state: str = ThreadState.NEW.value
+    state_at: datetime | None = None
+    # How often the bot's replies have not helped since it was last closed.
+    failures: int = 0
+    # Another member has written since the bot last did, so the asker may be talking to them.
+    peer_spoke: bool = False
     # When a worker should look at it; None while nothing waits.
     due_at: datetime | None = Field(default=None, index=True)
     created_at: datetime = Field(default_factory=now)
@@ -57,12 +82,17 @@ class MessageRow(SQLModel, table=True):
     # The whole `bot.chat.Message`.
     content: dict[str, Any] = Field(sa_type=JSON)
     from_staff: bool = False
+    # Staff wrote it under a card, and the customer has not been sent it.
+    aside: bool = False
     waiting: bool = True
+    has_unread_files: bool = False
+    # A `bot.conversation.intents.kinds.Intent`, on the message that says most in its burst.
+    intent: str | None = None
     shown_working: bool = False
     # It came past a limit: the name of the phrase that says which.
     turned_away: str | None = None
     answer_id: str | None = None
-    received_at: datetime = Field(default_factory=now)
+    received_at: datetime = Field(default_factory=now, index=True)
 
 
 class AnswerRow(SQLModel, table=True):
@@ -82,6 +112,8 @@ class AnswerRow(SQLModel, table=True):
     trace: dict[str, Any] = Field(sa_type=JSON)
     # False when the channel's mode kept the bot silent.
     shown: bool = True
+    # What the customer said of it in words, as opposed to a vote.
+    helped: bool | None = None
     created_at: datetime = Field(default_factory=now, index=True)
 
 
@@ -122,6 +154,9 @@ class DeliveryKind(StrEnum):
     """An edit that puts text above a post."""
     STATUS = "status"
     """An edit that replaces a post's footnote and buttons."""
+    SOLVED = "solved"
+    UNSOLVED = "unsolved"
+    """These two post nothing: they change a forum post's tags."""
 
 
 class DeliveryRow(SQLModel, table=True):

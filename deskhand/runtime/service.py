@@ -92,6 +92,8 @@ class Service:
         if trust := self._app.engine.replier.trust:
             trust.start()
         self._app.load_models()
+        if self._chats:
+            self._app.classifier.load()
         self._models_loaded = True
         try:
             check_channels(self._app)

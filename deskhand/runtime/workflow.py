@@ -8,17 +8,21 @@ from functools import partial
 
 from bot.answers import Answer
 from bot.chat import Chat
+from bot.conversation.attachments.reader import AttachmentReader
 from bot.conversation.catch_up import CatchUp
 from bot.conversation.clicks import Clicks
 from bot.conversation.commands import Commands
-from bot.conversation.escalation import Escalation
+from bot.conversation.edits import store_edit
 from bot.conversation.events import EventRouter
 from bot.conversation.inbox import Inbox, Intake
 from bot.conversation.indicators import Indicators
+from bot.conversation.moves import Moves
 from bot.conversation.outbox import Outbox
 from bot.conversation.policy import ReplyPolicy
+from bot.conversation.recording import Recorder
 from bot.conversation.responder import Responder
-from bot.insights.report import weekly_report
+from bot.conversation.spikes import Spikes
+from bot.insights.report import report_so_far, weekly_report
 from bot.privacy.deletions import forget_deleted
 from bot.privacy.expiry import expire
 from bot.staff.actions import ACTIONS, Action, Desk
@@ -27,6 +31,7 @@ from bot.staff.handover.dispatcher import Dispatcher
 from bot.staff.handover.precedents import similar_tickets
 from bot.staff.handover.relay import AgentReplies
 from bot.staff.handover.webhooks import Webhooks
+from bot.staff.incidents.notices import remind
 from bot.staff.jobs import StaffJobs
 from bot.staff.proposals import Proposals
 from bot.staff.review import Review
@@ -55,25 +60,26 @@ class Workflow:
         self.desk = Desk(database, app.library, settings, phrases, actions, self._indexing)
         self.review = Review(database, settings)
         self.proposals = Proposals(database, Redactor(settings.company_contacts))
-        self.inbox = Inbox(database, settings)
+        self._policy = ReplyPolicy(settings, app.classifier)
+        self.inbox = Inbox(database, settings, self._policy.needs_a_person)
         self._intake = Intake(self.inbox, app.priority.urgent)
-        escalation = Escalation(settings.human_topics, app.terms)
-        self._policy = ReplyPolicy(settings, escalation, english=settings.language == "en")
         self.indicators = Indicators(database, self.chats, self._policy)
         self.catch_ups = {name: CatchUp(database, settings, c) for name, c in self.chats.items()}
 
     def events(self, console_link: Callable[[str], str]) -> EventRouter:
         """`console_link` makes a sign-in link for the staff member that it is given."""
         database, settings, phrases = self._app.database, self._app.settings, self._app.phrases
-        views = StaffViews(database, self.proposals, settings, console_link)
+        report = partial(report_so_far, database)
+        views = StaffViews(database, self.proposals, settings, console_link, report)
         return EventRouter(
             self.chats,
             self._intake,
             self.indicators,
             AgentReplies(database, settings, phrases),
-            Commands(database, self.desk),
+            Commands(database, self.desk, settings, report),
             Clicks(database, settings, phrases, self.desk, views),
             partial(forget_deleted, database),
+            partial(store_edit, database, phrases),
             self.catch_ups,
         )
 
@@ -91,20 +97,23 @@ class Workflow:
         responder = Responder(
             database,
             leases,
-            app.engine,
             self.chats,
             self._policy,
+            Moves(app.engine, phrases, settings),
+            Recorder(database, settings, phrases, Spikes(settings, app.classifier.likeness)),
             self.indicators,
-            phrases,
-            settings,
             answered,
             self._intake,
         )
         dispatcher = Dispatcher(
-            database, leases, settings, phrases, partial(similar_tickets, app.search)
+            database, leases, settings, phrases, partial(similar_tickets, app.search), self.chats
         )
         webhooks = Webhooks(database, leases, settings)
-        return [[outbox.worker], [responder.worker, dispatcher.worker, webhooks.worker]]
+        reader = AttachmentReader(database, leases, self.chats, app.classifier)
+        return [
+            [outbox.worker],
+            [responder.worker, reader.worker, dispatcher.worker, webhooks.worker],
+        ]
 
     def add_jobs(self, periodic: Periodic) -> None:
         database, settings = self._app.database, self._app.settings
@@ -113,6 +122,7 @@ class Workflow:
         drop_traces = partial(drop_old_traces, database, settings.traces_kept)
         periodic.every(1, "Looking for recalls", jobs.look_for_recalls)
         periodic.every(1, "Watching the syncs", jobs.watch_syncs)
+        periodic.every(5, "Reminding of incidents", partial(remind, database, settings))
         periodic.every(60, "Posting the weekly report", jobs.post_report)
         periodic.every(60, "Dropping old traces", drop_traces)
         periodic.every(3600, "Forgetting old clicks", jobs.forget_clicks)

@@ -64,6 +64,18 @@ class RunningBot:
         """What the person who pressed is shown."""
         return await self._server.private_reply(await self._server.click(reply, label, user=user))
 
+    async def order(self, words):
+        """An agent says them to the bot in the staff channel."""
+        where = {"channel": self._server.staff_channel, "user": self._server.agent}
+        return (await self.ask(words, mention=True, **where))[1]
+
+    def cards(self):
+        posts = self._server.posts_in(self._server.staff_channel)
+        return [post for post in posts if post.thread is None and "Handover " in post.text]
+
+    async def verify(self, reply, user=None):
+        return await self._server.private_reply(await self._server.verify(reply, user=user))
+
     async def staff_post(self, containing):
         server = self._server
 
@@ -90,6 +102,9 @@ class RunningBot:
         return (
             self.rows(ConversationRow, col(ConversationRow.due_at).is_not(None))
             or self.rows(HandoverRow, col(HandoverRow.due_at) <= now())
+            or self.rows(
+                HandoverRow, col(HandoverRow.due_at).is_not(None), col(HandoverRow.told).is_(None)
+            )
             or self.rows(DeliveryRow, col(DeliveryRow.due_at).is_not(None))
         )
 

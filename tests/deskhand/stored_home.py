@@ -39,6 +39,7 @@ def use(app, folder):
     desk = Workflow(app).desk
     desk.perform("approve", "Agent", question="Is there a dark mode?", answer="Yes, in Appearance.")
     desk.perform("dismiss-gap", "Agent", id=app.ask(Question("Do you sell hats?"), "api").id)
+    desk.perform("incident", "Agent", notice="Exports are slow.")
     sign_in_link(app, "Agent")
 
 

@@ -51,7 +51,7 @@ async def test_one_persons_many_questions_go_behind_anothers_later_one(discord, 
 
 
 async def test_someone_who_never_stops_typing_still_gets_a_reply(slack, bot_on, monkeypatch):
-    monkeypatch.setattr("bot.conversation.responder.LONGEST_RETHINK", timedelta(0))
+    monkeypatch.setattr("bot.conversation.recording.LONGEST_RETHINK", timedelta(0))
     bot = bot_on(slack)
     await bot.start()
     async with bot.held_in_mid_answer(lambda: slack.say(EXPORT)) as said:

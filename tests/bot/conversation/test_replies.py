@@ -54,11 +54,10 @@ async def test_small_talk_causes_no_search(platform, bot):
     bot.app.search.find = None
     _, thanks = await bot.ask("thanks!", mention=True)
     _, bare = await bot.ask("", mention=True)
-    _, image = await bot.ask("", mention=True, attachment=True)
     await platform.say("🙂", mention=True)
     await bot.settle()
-    assert platform.posts == [thanks, bare, image]
-    assert "welcome" in thanks.text and "like to know" in bare.text and "images" in image.text
+    assert platform.posts == [thanks, bare]
+    assert "welcome" in thanks.text and "like to know" in bare.text
 
 
 @on_both_platforms
@@ -99,7 +98,7 @@ async def test_follow_up_after_a_restart_keeps_the_topic(platform, bot):
     said, _ = await bot.ask("How do I put a timer widget on my iPhone home screen?")
     await bot.start()
     _, reply = await bot.ask("and on Android?", thread=said)
-    assert "Widgets" in reply.text and cites(reply, "https://help.example.com/mobile-apps")
+    assert cites(reply, "https://help.example.com/mobile-apps#android")
 
 
 async def test_working_sign_shows_until_the_reply(platform, bot):

@@ -50,9 +50,11 @@ async def test_dm_is_remembered_the_next_day_for_that_person_and_dm_only(platfor
     await bot.start()
     asked, answer = [], bot.app.engine.answer
     bot.app.engine.answer = lambda question: asked.append(question) or answer(question)
-    await platform.replies_to(await platform.dm("that didn't work"))
-    await platform.replies_to(await platform.dm("that didn't work", user=platform.second_customer))
-    await bot.ask("that didn't work", mention=True)
+    await platform.replies_to(await platform.dm("can I get that as a PDF?"))
+    await platform.replies_to(
+        await platform.dm("can I get that as a PDF?", user=platform.second_customer)
+    )
+    await bot.ask("can I get that as a PDF?", mention=True)
     own, others, public = (question.history for question in asked)
     assert own[0].text == EXPORT and "More > Export" in own[1].text
     assert others == public == ()

@@ -55,7 +55,7 @@ def files_holding(home, text):
 async def leave_words_everywhere(platform, articles, bot):
     """In a thread, another's thread, a DM, a card, a relay and a recall. Returns two replies."""
     await bot.start()
-    _, answer = await bot.ask(f"{REFUND} ({MARK})")
+    _, answer = await bot.ask(f"{REFUND} Is that so in {MARK} too?")
     await bot.press(await bot.press(answer, "👎"), "Talk to a person")
     await bot.staff_post("unhelpful")
     theirs, other_answer = await bot.ask(REFUND, user=platform.second_customer)

@@ -60,7 +60,7 @@ async def test_one_reply_each_though_a_replica_is_killed(
     for server in servers:
         await server.wait_connected(2)
         [reply] = await server.replies_to(await server.say(REFUND))
-        view = await server.private_reply(await server.click(reply, "Verify", user=server.agent))
+        view = await server.private_reply(await server.verify(reply))
         await server.private_reply(await server.click(view, "[1] Correct", user=server.agent))
         await server.private_reply(await server.click(reply, "Talk to a person"))
         await server.until(lambda s=server: len(s.posts_in(s.support)) == 2, "the handover")
