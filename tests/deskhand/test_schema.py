@@ -10,8 +10,9 @@ from typer.testing import CliRunner
 from bot.answers import Question
 from bot.chat import Message, Place, Post
 from bot.insights.figures import Result, figures_for
+from bot.staff.tables import HandoverRow
 from bot.store.json_columns import from_column
-from bot.store.tables import AnswerRow, DeliveryRow, MessageRow
+from bot.store.tables import AnswerRow, ConversationRow, DeliveryRow, MessageRow
 from deskhand.cli import app as cli
 from deskhand.runtime.workflow import Workflow
 from deskhand.schema import migrate, revisions
@@ -40,6 +41,15 @@ def test_the_migrations_build_the_tables_that_the_code_declares(kind, tmp_path, 
     with closing(Database(location)) as database:
         migrate(database)
         assert differences(database) == [], "Run python -m deskhand.migrations.new"
+
+
+def test_threads_that_were_under_way_carry_on_from_where_they_stood(tmp_path, make_app):
+    resolve = "UPDATE handovers SET state = 'resolved', resolved_at = '2100-01-01 00:00:00.000000'"
+    unpack("0002", tmp_path / "home", resolve)
+    database = make_app().database
+    [handover], threads = database.all(select(HandoverRow)), database.all(select(ConversationRow))
+    states = {thread.id: thread.state for thread in threads}
+    assert states.pop(handover.conversation_id) == "closed" and "answered" in states.values()
 
 
 @pytest.mark.parametrize("revision", revisions())

@@ -30,7 +30,7 @@ async def test_check_gives_an_invite_link_with_only_the_permissions_in_use(bot):
 
 
 async def test_check_says_what_the_optional_permission_would_turn_on(discord, connect):
-    discord.denied = {"manage_threads"}
+    discord.guild.denied = {"manage_threads"}
     notes = "\n".join(await (await connect(discord)).chat.check())
     assert "Manage Threads turns on the solved tag" in notes
 
