@@ -55,10 +55,10 @@ async def sign_in(web: AsyncWebClient, needs_groups: bool) -> tuple[Identity, li
         raise DeskhandError(f"Slack refused the bot token: {error.code}. {BOT_TOKEN_FIX}") from None
     if not auth.get("bot_id"):
         raise DeskhandError(f"The Slack token does not belong to a bot. {BOT_TOKEN_FIX}")
-    header = auth.headers.get("x-oauth-scopes")
-    granted = {scope.strip() for scope in (header or "").split(",")}
-    lacking = frozenset(OPTIONAL_SCOPES.keys() - granted if header is not None else ())
+    header, lacking = auth.headers.get("x-oauth-scopes"), frozenset[str]()
     if header is not None:
+        granted = {scope.strip() for scope in header.split(",")}
+        lacking = frozenset(OPTIONAL_SCOPES.keys() - granted)
         needed = {*SCOPES, GROUP_SCOPE} if needs_groups else set(SCOPES)
         if missing := sorted(needed - granted):
             raise DeskhandError(

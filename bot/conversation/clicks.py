@@ -65,8 +65,7 @@ class Clicks:
             if conversation is None or conversation.asker != reaction.person.id:
                 return
             if not parts_tagged(session, tag) and not is_paused(session):
-                locked_conversation(self.database, session, conversation.id)
-                set_state(session, conversation, ThreadState.OFFERED)
+                self._note_the_offer(session, conversation)
                 button = person_button(answer_id, self.phrases)
                 offer = Post(self.phrases("offer_a_person"), buttons=(button,))
                 place = place_of(session, conversation)
@@ -113,11 +112,15 @@ class Clicks:
         thread = None if thumb == "up" else self._could_hand_over(session, answer_id)
         if thread is None:
             return Post(thanks)
-        if thread.asker == person:  # so that a typed "yes" is understood
-            thread = locked_conversation(self.database, session, thread.id)
-            set_state(session, thread, ThreadState.OFFERED)
+        if thread.asker == person:
+            self._note_the_offer(session, thread)
         offer = f"{thanks} {self.phrases('offer_a_person')}"
         return Post(offer, buttons=(person_button(answer_id, self.phrases),))
+
+    def _note_the_offer(self, session: Session, thread: ConversationRow) -> None:
+        """So that a typed "yes" is understood."""
+        locked = locked_conversation(self.database, session, thread.id)
+        set_state(session, locked, ThreadState.OFFERED)
 
     def _call_a_person(self, session: Session, answer_id: str) -> Post:
         answer = session.get(AnswerRow, answer_id)

@@ -5,15 +5,23 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from bot.answers import Outcome, Turn
-from bot.chat import Message
+from bot.conversation.intents.kinds import Intent
 from bot.store.answers import citations_of
-from bot.store.conversations import words_of
-from bot.store.json_columns import from_column
+from bot.store.conversations import words_in
 from bot.store.tables import AnswerRow, ConversationRow, MessageRow
 
 MAX_TURNS = 8
 # They name no subject, and "no" or "useless bot" would only lead the search astray.
-_EMPTY = ("failed", "no", "yes", "waiting", "about_bot", "vague", "person", "chatter")
+_EMPTY = (
+    Intent.FAILED,
+    Intent.NO,
+    Intent.YES,
+    Intent.WAITING,
+    Intent.ABOUT_BOT,
+    Intent.VAGUE,
+    Intent.PERSON,
+    Intent.CHATTER,
+)
 
 
 def history_of(
@@ -39,7 +47,7 @@ def _turns_in(session: Session, conversation_id: int, without: str | None) -> li
         ~col(MessageRow.aside),
     )
     for row in session.exec(messages.order_by(col(MessageRow.id).desc()).limit(MAX_TURNS)):
-        if row.intent not in _EMPTY and (text := words_of(from_column(Message, row.content))):
+        if row.intent not in _EMPTY and (text := words_in(row)):
             dated.append((row.received_at, Turn("assistant" if row.from_staff else "user", text)))
     answers = select(AnswerRow).where(
         AnswerRow.conversation_id == conversation_id,

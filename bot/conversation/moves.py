@@ -115,8 +115,8 @@ class Moves:
         return Response(decision)
 
     def _answer(self, burst: Burst, decision: Decision, question: Question) -> Response:
-        found, shown = self.engine.answer(question), Shown(burst.tries)
-        answer = shown.without_repeats(found, self.phrases("shown_above"))
+        found = self.engine.answer(question)
+        answer = self._without_repeats(burst, found)
         if answer is None and question.history:
             # The conversation may have pulled the search back to what they are moving away from.
             alone = replace(question, history=())
@@ -131,39 +131,42 @@ class Moves:
         if _is_stuck(burst, decision):
             return _to_a_person(decision)
         if not answer and persists:
-            answer = self._next_best(found, shown, question.scope, found.id)
+            answer = self._next_best(burst, found, question.scope, found.id)
         return Response(decision, answer or self._pointer(found), failed=True)
 
     def _new_answer(
         self, burst: Burst, decision: Decision, question: Question, only_sure: bool
     ) -> Response:
-        found = self.engine.answer(question)
-        answer = Shown(burst.tries).without_repeats(found, self.phrases("shown_above"))
+        answer = self._without_repeats(burst, self.engine.answer(question))
         wanted = (Outcome.ANSWERED,) if only_sure else (Outcome.ANSWERED, Outcome.SUGGESTED)
         return Response(decision, answer if answer and answer.outcome in wanted else None)
 
     def _pick(self, burst: Burst, decision: Decision, question: Question) -> Response:
         assert burst.pick
         quote = self.engine.quote(*burst.pick, question.scope)
-        answer = Shown(burst.tries).without_repeats(quote, self.phrases("shown_above"))
+        answer = self._without_repeats(burst, quote)
         return Response(decision, answer or self._pointer(quote))
 
     def _retry(self, burst: Burst, decision: Decision, question: Question) -> Response:
         if _is_stuck(burst, decision):
             return _to_a_person(decision)
         last = next(filter(passages_of, burst.tries[:1]), None)
-        if last and (other := self._next_best(last, Shown(burst.tries), question.scope)):
+        if last and (other := self._next_best(burst, last, question.scope)):
             return Response(decision, other, failed=True)
         back = Answer(question, Outcome.CHAT, self.phrases("what_happens"))
         return Response(decision, back, ThreadState.UNSURE, failed=True)
 
     def _next_best(
-        self, tried: Answer, shown: Shown, scope: Scope, answer_id: str | None = None
+        self, burst: Burst, tried: Answer, scope: Scope, answer_id: str | None = None
     ) -> Answer | None:
+        shown = Shown(burst.tries)
         other = self.engine.next_best(tried, shown.documents, scope)
         if other is None or shown.has(other.citations[0]):
             return None
         return replace(other, id=answer_id or other.id)
+
+    def _without_repeats(self, burst: Burst, answer: Answer) -> Answer | None:
+        return Shown(burst.tries).without_repeats(answer, self.phrases("shown_above"))
 
     def _pointer(self, repeat: Answer) -> Answer:
         first = repeat.citations[0]

@@ -27,7 +27,7 @@ from bot.staff.incidents import gathering
 from bot.staff.pause import is_paused
 from bot.staff.tables import QuoteCheckRow
 from bot.store.answers import clear_answer, record_answer
-from bot.store.conversations import channel_lock, waiting_messages, words_of
+from bot.store.conversations import channel_lock, waiting_messages, words_in
 from bot.store.deliveries import enqueue, parts_of_answer, rewrite
 from bot.store.json_columns import from_column
 from bot.store.tables import AnswerRow, ConversationRow, MessageRow, ThreadState
@@ -84,9 +84,7 @@ class Turn:
         self._settings, self._phrases = self.recorder.settings, self.recorder.phrases
         where = self.conversation.platform, self.conversation.channel
         self._shadowed = self._settings.is_shadowed(*where)
-        self._main = max(
-            self.rows, key=lambda row: len(words_of(from_column(Message, row.content)))
-        )
+        self._main = max(self.rows, key=lambda row: len(words_in(row)))
 
     def record(self, response: Response) -> None:
         session, burst, database = self.session, self.burst, self.recorder.database

@@ -6,14 +6,12 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
-from bot.chat import Message
 from bot.conversation.intents.kinds import Intent
 from bot.settings import BotSettings
-from bot.staff.incidents.cards import reports_of, words_in
+from bot.staff.incidents.cards import reported_in, reports_of
 from bot.staff.incidents.gathering import open_incidents
 from bot.staff.tables import IncidentRow, ReportRow
-from bot.store.conversations import words_of
-from bot.store.json_columns import from_column
+from bot.store.conversations import words_in
 from bot.store.tables import ConversationRow, MessageRow, ThreadState
 from storage.values import now
 
@@ -37,7 +35,9 @@ class Spikes:
     def incident_of(self, session: Session, intent: Intent, text: str) -> IncidentRow | None:
         def fit(incident: IncidentRow) -> float:
             reports = [each for each in reports_of(session, incident.id) if each.told]
-            known = filter(None, (words_in(session, report) for report in reports[:MOST_COMPARED]))
+            known = filter(
+                None, (reported_in(session, report) for report in reports[:MOST_COMPARED])
+            )
             # By the mean of the best two, so that one stray report does not draw in its like.
             best = sorted((self.likeness(text, other) for other in known), reverse=True)[:2]
             fits = [sum(best) / len(best)] if best and intent in WEIGHTS else []
@@ -45,11 +45,12 @@ class Spikes:
                 fits.append(self.likeness(text, incident.notice) + NOTICE_BONUS)
             return max(fits, default=-1)
 
-        closest = max(open_incidents(session), key=fit, default=None)
-        if closest is None:
+        scored = [(fit(incident), incident) for incident in open_incidents(session)]
+        if not scored:
             return None
+        best_fit, closest = max(scored, key=lambda pair: pair[0])
         needed = ALIKE | DURING_AN_OUTAGE if _is_an_outage_now(session, closest) else ALIKE
-        return closest if fit(closest) >= needed[intent] else None
+        return closest if best_fit >= needed[intent] else None
 
     def spike_with(
         self, session: Session, intent: Intent, text: str, author: str
@@ -62,7 +63,7 @@ class Spikes:
         weights = {author: WEIGHTS[intent]}
         for row in self._recent(session):
             theirs = Intent(row.intent or "")
-            words = words_of(from_column(Message, row.content))
+            words = words_in(row)
             are_outages = intent is theirs is Intent.OUTAGE
             if are_outages or self.likeness(text, words) >= (ALIKE[intent] + ALIKE[theirs]) / 2:
                 alike[row.conversation_id] = row

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
-from bot.chat import Deletion, Message, Post
+from bot.chat import Deletion, Post
 from bot.privacy.blanks import ERASING, redraw_mentions, unteach
 from bot.staff.drafts import redraw_draft
 from bot.staff.handover.cards import redraw_cards
@@ -16,10 +16,9 @@ from bot.store.conversations import (
     deletion_mark,
     same_exchange,
     waiting_messages,
-    words_of,
+    words_in,
 )
 from bot.store.deliveries import by_post, cancel_unsent_answers, redraw
-from bot.store.json_columns import from_column
 from bot.store.offers import with_its_picks
 from bot.store.tables import ERASED, AnswerRow, ConversationRow, DeliveryRow, MessageRow
 from storage.database import Database
@@ -60,7 +59,7 @@ def _started_by(session: Session, deletion: Deletion) -> Sequence[ConversationRo
 
 def _forget(session: Session, row: MessageRow) -> None:
     conversation = session.get_one(ConversationRow, row.conversation_id)
-    words = words_of(from_column(Message, row.content))
+    words = words_in(row)
     copies = select(DeliveryRow).filter_by(repeats=row.id).order_by(col(DeliveryRow.id))
     for parts in by_post(session.exec(copies).all()):
         redraw(session, parts, Post(ERASED))
@@ -87,7 +86,7 @@ def _forget_unstored_opener(session: Session, conversation: ConversationRow) -> 
 def _asked_in(session: Session, answer_id: str, conversation: ConversationRow) -> list[str]:
     statement = select(MessageRow).filter_by(conversation_id=conversation.id, answer_id=answer_id)
     rows = session.exec(statement.order_by(col(MessageRow.id)))
-    return [words_of(from_column(Message, row.content)) for row in rows]
+    return [words_in(row) for row in rows]
 
 
 def _remove_words(

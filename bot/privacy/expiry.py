@@ -47,13 +47,9 @@ def _each(
 
 def _message_is_due(cutoff: datetime) -> ColumnElement[bool]:
     content = MessageRow.content
-    words: tuple[Any, ...] = (
-        _at(content, "text"),
-        _at(content, "title"),
-        _at(content, "author", "name"),
-    )
-    words += (_at(content, "quoted"), _at(content, "attachments", 0, "name"))
-    return and_(col(MessageRow.received_at) < cutoff, or_(*(each != "" for each in words)))
+    paths = (("text",), ("title",), ("quoted",), ("author", "name"), ("attachments", 0, "name"))
+    has_words = or_(*(_at(content, *path) != "" for path in paths))
+    return and_(col(MessageRow.received_at) < cutoff, has_words)
 
 
 def _expire_message(session: Session, row: MessageRow) -> None:

@@ -7,7 +7,6 @@ from sqlalchemy import ColumnElement, or_
 from sqlmodel import Session, col, delete, func, select
 
 from bot.answers import offer_id
-from bot.chat import Message
 from bot.privacy.blanks import ERASING, blank_message, blank_title, redraw_mentions, unteach
 from bot.staff.drafts import draft_tag
 from bot.staff.handover.cards import card_tag
@@ -24,9 +23,8 @@ from bot.staff.tables import (
     WebhookRow,
 )
 from bot.staff.teaching import lessons
-from bot.store.conversations import channel_lock, words_of
+from bot.store.conversations import channel_lock, words_in
 from bot.store.deliveries import parts_tagged
-from bot.store.json_columns import from_column
 from bot.store.tables import (
     AnswerRow,
     CitationRow,
@@ -106,7 +104,7 @@ def _share_in(session: Session, conversation: ConversationRow, person: str) -> _
         return whole
     written = [row for row in whole.messages if row.author == person]
     answered = {row.answer_id for row in written if row.answer_id}
-    asked = (words_of(from_column(Message, row.content)) for row in written if not row.from_staff)
+    asked = (words_in(row) for row in written if not row.from_staff)
     words = list(filter(None, asked))
     return _Share(
         written,

@@ -12,7 +12,7 @@ from bot.settings import BotSettings
 from bot.staff.audit import Step, stored
 from bot.staff.handover.cards import past_tickets
 from bot.staff.handover.precedents import PastTicket
-from bot.staff.incidents.cards import reports_of, words_in
+from bot.staff.incidents.cards import reported_in, reports_of
 from bot.staff.incidents.gathering import open_incidents
 from bot.staff.pause import is_paused
 from bot.staff.recalls import Recall, recall_of
@@ -101,7 +101,7 @@ class Review:
 
             def listed(report: ReportRow) -> tuple[ReportRow, str, str | None]:
                 link = session.get_one(ConversationRow, report.conversation_id).link
-                return report, words_in(session, report), link
+                return report, reported_in(session, report), link
 
             return [
                 Incident(row, [listed(report) for report in reports_of(session, row.id)])

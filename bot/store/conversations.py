@@ -25,6 +25,10 @@ def words_of(message: Message) -> str:
     return "\n".join(filter(None, [message.title, message.quoted, message.text, *excerpts])).strip()
 
 
+def words_in(row: MessageRow) -> str:
+    return words_of(from_column(Message, row.content))
+
+
 def same_exchange(conversation: ConversationRow) -> ColumnElement[bool]:
     """A thread stands alone, but to a person their whole DM is one exchange."""
     if not conversation.direct:
@@ -69,7 +73,7 @@ def latest_words(session: Session, conversation: ConversationRow, most: int = 1)
         intent.not_in(["waiting", "greeting", "vague", "no", "person"]),
     )
     rows = [last, *session.exec(details.limit(most - 1))]
-    return [words_of(from_column(Message, row.content)) for row in reversed(rows)]
+    return [words_in(row) for row in reversed(rows)]
 
 
 def place_of(session: Session, conversation: ConversationRow) -> Place:

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, func, select
 
-from bot.chat import Chat, ChatRefused, ChatUnavailable, Directory, Message, Post
+from bot.chat import Chat, ChatRefused, ChatUnavailable, Directory, Message, Person, Post
 from bot.hours import next_opening
 from bot.markdown import literal
 from bot.phrases import Phrases
@@ -69,18 +69,21 @@ class Dispatcher:
         unannounced = unannounced.where(
             HandoverRow.id == handover_id, col(HandoverRow.similar).is_(None)
         )
-        for thread in await asyncio.to_thread(self.database.all, unannounced):
-            if isinstance(chat := self.chats.get(thread.platform), Directory):
-                with suppress(ChatRefused, ChatUnavailable, TimeoutError):
-                    customer = await asyncio.to_thread(self._last_to_write, thread)
-                    names = chat.names(customer, thread.channel)
-                    return await asyncio.wait_for(names, NAMES_WAIT_SECONDS)
-        return "", ""
+        threads = await asyncio.to_thread(self.database.all, unannounced)
+        if not threads:
+            return "", ""
+        thread, person, channel = threads[0], "", ""
+        customer = await asyncio.to_thread(self._last_to_write, thread)
+        if isinstance(chat := self.chats.get(thread.platform), Directory):
+            with suppress(ChatRefused, ChatUnavailable, TimeoutError):
+                names = chat.names(customer.id, thread.channel)
+                person, channel = await asyncio.wait_for(names, NAMES_WAIT_SECONDS)
+        return customer.name or person, channel
 
-    def _last_to_write(self, thread: ConversationRow) -> str:
+    def _last_to_write(self, thread: ConversationRow) -> Person:
         with self.database.reading() as session:
             written = messages_in(session, thread.id, from_staff=False)
-        return written[-1].author.id if written else thread.asker
+        return written[-1].author if written else Person(thread.asker)
 
     def _advance(self, handover_id: int, names: tuple[str, str], lease: Lease) -> None:
         similar = self._similar_unless_known(handover_id)
@@ -113,8 +116,6 @@ class Dispatcher:
     def _notify_staff(
         self, session: Session, handover: HandoverRow, conversation: ConversationRow
     ) -> None:
-        for message in messages_in(session, conversation.id, from_staff=False)[-1:]:
-            handover.customer_name = message.author.name or handover.customer_name
         card, tag = cards.card(session, handover, conversation), cards.card_tag(handover.id)
         call_staff(session, self.settings, card, conversation.platform, tag)
         if self.settings.webhook_url:

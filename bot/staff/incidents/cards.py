@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
-from bot.chat import Button, Message, Post
+from bot.chat import Button, Post
 from bot.markdown import gist, literal, quoted
 from bot.staff.audit import counted
 from bot.staff.channel import duration, where
 from bot.staff.tables import IncidentRow, IncidentState, ReportRow
-from bot.store.conversations import latest_words, words_of
+from bot.store.conversations import latest_words, words_in
 from bot.store.deliveries import posts_tagged, redraw, set_status
-from bot.store.json_columns import from_column
 from bot.store.tables import ERASED, ConversationRow, MessageRow
 from storage.values import now
 
@@ -37,9 +36,9 @@ def reports_of(session: Session, incident_id: int) -> Sequence[ReportRow]:
     return session.exec(statement.order_by(col(ReportRow.created_at))).all()
 
 
-def words_in(session: Session, report: ReportRow) -> str:
+def reported_in(session: Session, report: ReportRow) -> str:
     row = session.get(MessageRow, report.message_row)
-    return words_of(from_column(Message, row.content)) if row else ""
+    return words_in(row) if row else ""
 
 
 def card(session: Session, incident: IncidentRow) -> Post:
@@ -77,7 +76,7 @@ def show_status(session: Session, incident: IncidentRow) -> None:
 
 def _entry(session: Session, report: ReportRow) -> str:
     conversation = session.get_one(ConversationRow, report.conversation_id)
-    first, latest = words_in(session, report), "".join(latest_words(session, conversation))
+    first, latest = reported_in(session, report), "".join(latest_words(session, conversation))
     words = gist(first or ERASED, 100) + ("" if latest in first else f" → {gist(latest, 80)}")
     wish = " · **asks for a person**" if report.wants_a_person else ""
     return f"- {literal(words)} · {where(conversation)}{wish}"

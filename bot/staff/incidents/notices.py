@@ -153,7 +153,7 @@ def _hand_over(
     session: Session, report: ReportRow, conversation: ConversationRow, reason: Reason
 ) -> None:
     if not is_silenced(session, conversation):
-        question = cards.words_in(session, report) or ERASED
+        question = cards.reported_in(session, report) or ERASED
         request_person(session, conversation, question, None, reason)
 
 
