@@ -44,6 +44,22 @@ def questions():
         yield f"{json.loads(line)['question']} (#{number})"
 
 
+def posts_for(server, said) -> list:
+    """Beside a command there are other people's posts too."""
+    return [post for post in server.posts_after(said) if post.thread or post.replies_to == said.id]
+
+
+def reply_violations(stage: Stage) -> list[str]:
+    """Some of these questions need a person, so word from the team may come with an answer."""
+
+    def is_one_reply(posts: list) -> bool:
+        answers = [post for post in posts if post.buttons or "support team" not in post.text]
+        return len({post.text for post in posts}) == len(posts) > 0 and len(answers) <= 1
+
+    posts = [(said, posts_for(server, said)) for server, said in stage.asked]
+    return [f"{len(own)} posts for {said}" for said, own in posts if not is_one_reply(own)]
+
+
 async def open_up(stage: Stage, **settings) -> None:
     stage.app.catalog.add(stage.app.sources.describe(SAMPLE / "articles", name="help"))
     await stage.start(**settings)
@@ -96,10 +112,18 @@ async def flood(stage: Stage, count: int, seconds: float) -> list[str]:
     answers = stage.rows(AnswerRow)
 
     posted = [(int(p.id) >> 22) / 1000 + 1_420_070_400 for p in discord.posts]
-    to_noisy = [post for said in noisy for post in discord.posts_after(said)[:1]]
+    to_noisy = [post for said in noisy for post in discord.posts_after(said)]
     notices = [post for post in to_noisy if "wait a minute" in post.text]
-    noisy_answers = sorted(int(post.id) for post in to_noisy if post.buttons)
-    others = [int(discord.posts_after(said)[0].id) for at, said in stage.asked if at is discord]
+    firsts = [post for said in noisy for post in discord.posts_after(said)[:1]]
+    # A request for a person is never turned away.
+    exempt = notices + [post for post in firsts if post.text.startswith("I've passed this")]
+    noisy_answers = sorted(int(post.id) for post in firsts if post not in exempt)
+    others = [
+        int(post.id)
+        for at, said in stage.asked
+        if at is discord
+        for post in posts_for(at, said)[:1]
+    ]
     ahead = sum(answer < max(others) for answer in noisy_answers)
     acknowledged = slack.ack_latencies + discord.ack_latencies
     gap = max(b - a for a, b in itertools.pairwise(discord.heartbeats))
@@ -129,7 +153,7 @@ async def flood(stage: Stage, count: int, seconds: float) -> list[str]:
         "Their share is bounded": len(noisy_answers) <= stage.app.settings.questions_per_minute,
         "The log has no traceback": "Traceback" not in stage.bot.log,
     }
-    return stage.reply_violations() + [f"Not so: {p}" for p, kept in promises.items() if not kept]
+    return reply_violations(stage) + [f"Not so: {p}" for p, kept in promises.items() if not kept]
 
 
 def megabytes(pid: int) -> float:
@@ -163,7 +187,7 @@ async def memory(stage: Stage, count: int) -> list[str]:
     # The first fifth is left out: buffers grow until they have met the longest passages.
     growth = sizes[max(sizes)] - min(size for n, size in sizes.items() if n >= count / 5)
     grew = [f"Memory grew by {growth:.0f} MB"] if growth > FLAT_MEGABYTES else []
-    return stage.reply_violations() + grew
+    return reply_violations(stage) + grew
 
 
 async def measure(folder: Path, stores: dict[str, str], options: argparse.Namespace) -> list[str]:

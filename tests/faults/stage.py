@@ -150,8 +150,8 @@ class Stage:
         return not any(due) and not self.rows(MessageRow, MessageRow.waiting)
 
     def reply_violations(self):
-        posts = [(said, _posts_for(server, said)) for server, said in self.asked]
-        return [f"{len(own)} posts for {said}" for said, own in posts if not _is_one_reply(own)]
+        counts = [(said, len(server.posts_after(said))) for server, said in self.asked]
+        return [f"{count} replies to {said}" for said, count in counts if count != 1]
 
     def _stored_violations(self):
         voters = {vote.person for vote in self.rows(VoteRow)}
@@ -180,14 +180,3 @@ class Stage:
             for name, (listed, wanted) in lists.items()
             if (ids := sorted(hit.id for hit in listed)) != wanted
         ]
-
-
-def _posts_for(server, said):
-    """Beside a command there are other people's posts too."""
-    return [post for post in server.posts_after(said) if post.thread or post.replies_to == said.id]
-
-
-def _is_one_reply(posts):
-    """Word from the team, such as that it has been told, may come with an answer."""
-    answers = [post for post in posts if post.buttons or "support team" not in post.text]
-    return len({post.text for post in posts}) == len(posts) > 0 and len(answers) <= 1
