@@ -105,6 +105,15 @@ async def test_click_is_acknowledged_only_after_the_listener_returns(platform, b
     await platform.until(lambda: press.acknowledged)
 
 
+async def test_slow_click_is_acknowledged_first_and_answered_later(platform, bot):
+    [reply] = await bot.answer(VOTES)
+    bot.notes.responses["vote:up:7"] = Post("Thanks!")
+    bot.notes.may_return.clear()
+    press = await platform.click(reply, "👍")
+    bot.notes.may_return.set()
+    assert (await platform.private_reply(press)).text == "Thanks!"
+
+
 async def test_long_private_reply_comes_in_parts_whose_button_opens_a_form(platform, bot):
     [reply] = await bot.answer(VOTES)
     fields = (FormField("title", "Title", "Exports"), FormField("body", "Answer"))

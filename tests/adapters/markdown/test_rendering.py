@@ -19,6 +19,7 @@ TABLE = f"| Plan | Seats | Notes |\n|---|---|---|\n| Free | 1 | |\n| Team | 5 | 
 # Markdown, then what Slack and Discord are sent.
 EXAMPLES = {
     "bold link": (f"**[A > B]({URL})**", f"*<{URL}|A &gt; B>*", f"**[A > B](<{URL}>)**"),
+    "emoji in a link": (f"[🚀 Start]({URL})", f"<{URL}|🚀 Start>", f"[Start](<{URL}>)"),
     "link of bold": (f"[**Go**]({URL})", f"*<{URL}|Go>*", f"**[Go](<{URL}>)**"),
     "heading": ("## Export\nFirst\nline", "*Export*\n\nFirst line", "**Export**\n\nFirst line"),
     "styles": ("*a* ~~b~~ **c *d* e**", "_a_ ~b~ *c _d_ e*", "*a* ~~b~~ **c *d* e**"),

@@ -95,10 +95,11 @@ async def test_tickets_serve_the_staff_channel_only(platform, bot):
 
 async def test_follow_up_after_a_restart_keeps_the_topic(platform, bot):
     await bot.start()
-    said, _ = await bot.ask("How do I put a timer widget on my iPhone home screen?")
+    said, first = await bot.ask("How do I put a timer widget on my iPhone home screen?")
     await bot.start()
     _, reply = await bot.ask("and on Android?", thread=said)
     assert cites(reply, "https://help.example.com/mobile-apps#android")
+    assert (first.text + reply.text).count("Widgets") == 1
 
 
 async def test_working_sign_shows_until_the_reply(platform, bot):

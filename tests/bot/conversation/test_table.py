@@ -35,6 +35,9 @@ TABLE = {
         [(EXPORT, STEPS), ("I don't understand these steps at all", ANOTHER_TRY)]
     ),
     "sarcasm": Row([(EXPORT, STEPS), ("wonderful, the same page again", ANOTHER_TRY)]),
+    "in doubt": Row(
+        [(EXPORT, STEPS), ("great, the page I just came from", "solve it?"), ("no", ANOTHER_TRY)]
+    ),
     "waiting": Row(
         [("I want a human", TOLD), ("any update?", HAS_IT), ("anyone??", SILENCE)], "anyone??"
     ),
