@@ -12,9 +12,9 @@ _MAY_BE_MARKUP = re.compile(r"[\\`*_~\[<&|\x00]|(?<![^\r\n])[ \t]*+(?:[-+=#>:]|\
 _DRAWN_LINE = re.compile(r"([-=_*#~.])\1{3,}")
 
 
-def markdown_parser() -> MarkdownIt:
+def markdown_parser(deepest: int = 30) -> MarkdownIt:
     """Stored Markdown holds no HTML, so `<host>` is text."""
-    options = {"html": False, "maxNesting": 30}
+    options = {"html": False, "maxNesting": deepest}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.block.ruler.at("table", _bounded_table, {"alt": ["paragraph", "reference"]})
     return parser
@@ -26,16 +26,19 @@ def _bounded_table(state: StateBlock, start: int, end: int, silent: bool) -> boo
 
 
 _PARSER = markdown_parser()
-# Each unclosed bracket starts a slow search for the end of a link.
 _WITHOUT_LINKS = markdown_parser().disable(["link", "image"])
 _MOST_UNCLOSED_BRACKETS = 30
+
+
+def has_many_open_brackets(markdown: str) -> bool:
+    """Each starts a slow search for the end of a link."""
+    return markdown.count("[") - markdown.count("]") > _MOST_UNCLOSED_BRACKETS
 
 
 def plain_text(markdown: str) -> str:
     """One line of text: no link targets, image addresses or markers, white space folded."""
     if _MAY_BE_MARKUP.search(markdown):
-        unclosed = markdown.count("[") - markdown.count("]")
-        parser = _WITHOUT_LINKS if unclosed > _MOST_UNCLOSED_BRACKETS else _PARSER
+        parser = _WITHOUT_LINKS if has_many_open_brackets(markdown) else _PARSER
         markdown = " ".join(_block_texts(parser.parse(markdown)))
     return " ".join(_DRAWN_LINE.sub(" ", markdown).split())
 

@@ -10,7 +10,7 @@ from retrieval.chunking.plain import inline_text, markdown_parser
 
 _BLOCKS = markdown_parser().disable(["inline", "text_join"])
 _LINE_END = regex.compile(r"\r\n?|\n")
-_EXPLICIT_ID = regex.compile(r"(?<!\\)\{#([^\s{}]+)\}$")
+_EXPLICIT_ID = regex.compile(r"(?<!\\)\{#([^\s{}]*)\}$")
 _NOT_IN_SLUG = regex.compile(r"[^\p{L}\p{M}\p{N}_ -]")
 # Past this, it is a paragraph that happens to stand above a rule.
 _LONGEST_HEADING = 1000
@@ -42,9 +42,13 @@ class Outline:
         self.line_starts = line_starts(markdown)
 
     def sections(self) -> Iterator[Section]:
-        """Those with a body, and those whose heading no subsection carries on."""
+        """Those with a body, and those whose heading no subsection carries on.
+
+        A heading that ends in `{#}` has the anchor of the one above it. So has one without words,
+        which only ends the subsection before it.
+        """
         parts = self._parts()
-        path: list[tuple[int, str]] = []
+        path: list[tuple[int, str, str]] = []
         for position, (heading, blocks) in enumerate(parts):
             following = parts[position + 1][0] if position + 1 < len(parts) else None
             start = self.line_starts[heading.end_line] if heading else 0
@@ -55,11 +59,12 @@ class Outline:
                 if _level(heading) == 1 and text.casefold() in self._titles:
                     text = anchor = ""
                 path = [step for step in path if step[0] < _level(heading)]
-                path.append((_level(heading), text))
+                anchor = anchor or (path[-1][2] if path else "")
+                path.append((_level(heading), text, anchor))
             carried_on = heading and following and _level(following) > _level(heading)
             alone = bool(source) and len(parts) == 2
             if self._markdown[start:end].strip() or (text and not carried_on) or alone:
-                headings = tuple(name for _, name in path if name)
+                headings = tuple(name for _, name, _ in path if name)
                 yield Section(headings, anchor, source, start, end, blocks)
 
     def _parts(self) -> list[tuple[Block | None, list[Block]]]:
@@ -79,12 +84,16 @@ class Outline:
             self._anchor_uses.setdefault(explicit[1], 0)
             return source, inline_text(source), explicit[1]
         text = inline_text(source)
-        anchor = slug = _NOT_IN_SLUG.sub("", text.lower()).replace(" ", "-")
-        while anchor in self._anchor_uses:
+        anchor = slug = github_slug(text)
+        while anchor and anchor in self._anchor_uses:
             self._anchor_uses[slug] += 1
             anchor = f"{slug}-{self._anchor_uses[slug]}"
         self._anchor_uses[anchor] = 0
         return source, text, anchor
+
+
+def github_slug(heading: str) -> str:
+    return _NOT_IN_SLUG.sub("", heading.lower()).replace(" ", "-")
 
 
 def blocks_of(markdown: str) -> list[Block]:

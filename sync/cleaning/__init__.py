@@ -11,7 +11,7 @@ from sync.cleaning.page import clean_page
 from sync.cleaning.text import clean_text
 
 # Change it when the same page is cleaned differently, so that the next sync reads each anew.
-ARTICLE_RULES_VERSION = "3"
+ARTICLE_RULES_VERSION = "4"
 
 __all__ = [
     "ARTICLE_RULES_VERSION",

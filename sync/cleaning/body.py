@@ -38,7 +38,7 @@ def clean_body(text: str, url: str | None = None) -> str:
         return clean_html(text, url)
     signs = 2 * structure + len(_MARKDOWN_SIGN.findall(text))
     if has_front_matter(text) or (signs and signs > _plain_signs(text)):
-        return clean_markdown(text, url).markdown
+        return clean_markdown(text, url, is_typed=True).markdown
     return clean_text(text)
 
 

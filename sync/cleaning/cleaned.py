@@ -1,8 +1,10 @@
 """A cleaned page, and what it says about itself."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Any
 
 from sync.cleaning.marks import Mark
 from sync.cleaning.visibility import Visibility
@@ -32,6 +34,10 @@ class Cleaned:
     noindex: bool = False
     redirect: str | None = None
     """Where the page sends its readers instead of showing anything."""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """Its front matter."""
+    unfilled: tuple[str, ...] = ()
+    """Includes and template tags that left a gap, as they are written, and why if that is known."""
 
     @property
     def draft(self) -> bool:

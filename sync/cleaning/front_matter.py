@@ -59,6 +59,7 @@ def split_front_matter(text: str) -> Cleaned:
         canonical_url=first("canonical_url", "canonical", "url"),
         noindex=says("noindex", _YES) or "noindex" in fields.get("robots", ""),
         redirect=fields.get("redirect_to") or None,
+        fields={str(name): value for name, value in parsed},
     )
 
 

@@ -10,11 +10,12 @@ from markdownify import MarkdownConverter
 
 from retrieval.escaping import FENCE, code_block, code_span, escape_inline, escape_line_start
 from sync.cleaning import html_tree
+from sync.cleaning.elements import HEADINGS
 from sync.cleaning.links import absolute_url, image, link
 
 _WHITE_SPACE = re.compile(r"[ \t\r\n\xa0]+")
 _BLOCKS = {
-    *html_tree.HEADINGS,
+    *HEADINGS,
     *("p", "div", "br", "hr", "ul", "ol", "li", "pre", "table", "blockquote", "section"),
     *("article", "figcaption", "body", "html", "td", "th"),
 }
@@ -72,11 +73,28 @@ class _Converter(MarkdownConverter):
 
     def convert_hN(self, n: int, el: Tag, text: str, parent_tags: set[str]) -> str:
         text = " ".join(text.split())
+        marker = "#" * max(1, min(6, n))
+        if el.has_attr("x-ends"):
+            return f"\n\n{marker}\n\n"
         if "_inline" in parent_tags or not text:
             return f" {text} "
-        anchor = str(el.get("id", ""))
-        suffix = f" {{#{anchor}}}" if re.fullmatch(r"[^\s{}]+", anchor) else ""
-        return f"\n\n{'#' * max(1, min(6, n))} {text}{suffix}\n\n"
+        anchor = str(el.get("id", " "))
+        suffix = f" {{#{anchor}}}" if re.fullmatch(r"[^\s{}]*", anchor) else ""
+        return f"\n\n{marker} {text}{suffix}\n\n"
+
+    def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """Where an author only wrapped a line it stays wrapped, since a mail is read by lines."""
+        is_soft = el.has_attr("soft")
+        if "_inline" in parent_tags or (is_soft and parent_tags & {"a", *_EMPHASES}):
+            return " "
+        return "\n" if is_soft else "  \n"
+
+    def convert_p(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        words = text.strip(" \t\r\n")
+        if "_inline" in parent_tags:
+            return f" {words} "
+        is_tight = el.has_attr("tight") and _name(el.next_sibling) in ("ul", "ol")
+        return words if is_tight else f"\n\n{words}\n\n" * bool(words)
 
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "_noformat" in parent_tags or "a" in parent_tags or "\n\n" in text:

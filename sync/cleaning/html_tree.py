@@ -7,9 +7,10 @@ from html import escape, unescape
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
+from sync.cleaning import labels
+from sync.cleaning.elements import HEADINGS, words_of
 from sync.cleaning.hidden import drop_hidden
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 DEEPEST_NESTING = 150
 
 _UNSHOWN = (
@@ -50,10 +51,6 @@ def parse(html: str) -> HtmlElement:
     return root
 
 
-def words_of(element: HtmlElement) -> str:
-    return " ".join(element.text_content().replace("\u200b", "").split())
-
-
 def drop_unshown(root: HtmlElement) -> None:
     drop_hidden(root)
     etree.strip_elements(root, *_UNSHOWN, with_tail=False)
@@ -69,6 +66,10 @@ def simplify(root: HtmlElement) -> None:
     for element in root.xpath(".//*[@class][self::p or self::div]"):
         if _CALLOUT_TITLE.search(element.get("class")):
             _make_label(element, words_of(element).rstrip(":") + ":")
+    for summary in root.xpath(".//details/summary[1]"):
+        fold = summary.getparent()
+        labels.label(fold, words_of(summary))
+        summary.drop_tree()
     for element in list(root.iter("summary", "dt", "caption")):
         _make_label(element, words_of(element))
     for cell in root.xpath(".//td[@class][.//pre]"):
@@ -80,6 +81,7 @@ def simplify(root: HtmlElement) -> None:
         _square(table)
     for element in list(root.iter("ol", "ul")):
         _number(element)
+    labels.labels_to_headings(root)
     for element in root.iter(*_AS_DIV):
         element.tag = "div"
     etree.strip_tags(root, "span", "font", "u", "thead", "tbody", "tfoot")
@@ -101,9 +103,7 @@ def _label_tabs(root: HtmlElement) -> None:
         panels = strip.xpath("../*[@role='tabpanel'] | ../*/*[@role='tabpanel']")
         if tabs and len(tabs) == len(panels) and not strip.xpath(".//*[@role='tabpanel']"):
             for tab, panel in zip(tabs, panels, strict=True):
-                label = panel.makeelement("p")
-                _make_label(label, words_of(tab) + ":")
-                panel.addprevious(label)
+                labels.label(panel, words_of(tab), is_variant=True)
             strip.drop_tree()
 
 

@@ -10,7 +10,7 @@ _BREAKS_A_LINK = re.compile(r"[\s()<>\\|\"`\x00-\x1f]")
 def absolute_url(target: str, page_url: str | None) -> str | None:
     """The target as an http(s) or mailto address, or None if it cannot be one."""
     target = target.strip()
-    if not target or "{{" in target or "{%" in target:
+    if not target or any(gap in target for gap in ("{{", "{%", "…")):
         return None
     try:
         if page_url and not urlsplit(target).scheme:

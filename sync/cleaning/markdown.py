@@ -2,45 +2,40 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
+
+from lxml.html import HtmlElement
 
 from retrieval.chunking.plain import inline_text
+from sync.cleaning import html_tree
+from sync.cleaning.anchors import set_anchors
 from sync.cleaning.cleaned import Cleaned
-from sync.cleaning.front_matter import split_front_matter
-from sync.cleaning.markdown_blocks import BlockScanner, Line
-from sync.cleaning.markdown_inline import InlineCleaner
+from sync.cleaning.components import read_components
+from sync.cleaning.elements import caption, put_first
+from sync.cleaning.html import to_markdown
+from sync.cleaning.markup import to_html
+from sync.cleaning.templates import fill_in
 
-_CLOSING_TAG = re.compile(r"</([A-Za-z][\w.-]*)\s*>")
-_SPACED_ID = re.compile(r"^(#+ .*)\{:? *(#[^\s{}]+) *\}[ \t]*$", re.MULTILINE)
-_JEKYLL_CODE = re.compile(r"^( *)\{%-? *(?:highlight (\w++)[^%\n]*|endhighlight *-?)%\} *$", re.M)
-_CONTENTS = re.compile(
-    r"(?:^|(?<=\n\n))(?: *(?:[-*+]|\d+\.) +\[[^\]\n]+\]\(#[^)\n]*\) *(?:\n|$)){3,}+(?!.)"
-)
 _OPENING_TITLE = re.compile(r"(?:!\[.*\n+)?(?:# +(.+)|(.+)\n=+[ \t]*(?:\n|$))")
+_ALERT = re.compile(r"\[!(\w++)\][+-]?(.*)")
+_FEWEST_IN_CONTENTS = 3
 
 
-def clean_markdown(text: str, url: str | None = None) -> Cleaned:
-    page = split_front_matter(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
-    source = page.markdown
-    if "```" not in source:
-        source = _JEKYLL_CODE.sub(r"\1```\2", source)
-    closed_tags = set(_CLOSING_TAG.findall(source))
-    scanned = BlockScanner(source, url, closed_tags)
-    inline = InlineCleaner(url, scanned.references, closed_tags)
-    lines: list[str] = []
-    for is_final, run in groupby(scanned.lines, _is_final):
-        text = "\n".join(line.text for line in run)
-        if is_final:
-            lines.append(text)
-            continue
-        text = _CONTENTS.sub("", _SPACED_ID.sub(r"\1{\2}", text))
-        for line in inline.clean(text).split("\n"):
-            if line.strip():
-                lines.append(line if line.endswith("  ") else line.rstrip(" \t"))
-            elif lines and lines[-1]:
-                lines.append("")
-    markdown = "\n".join(lines).rstrip()
-    return replace(page, title=page.title or opening_title(markdown), markdown=markdown)
+def clean_markdown(text: str, url: str | None = None, is_typed: bool = False) -> Cleaned:
+    """For a text that stands alone. One in a folder is filled in from there, then converted."""
+    return convert(fill_in(text), url, is_typed)
+
+
+def convert(page: Cleaned, url: str | None, is_typed: bool = False) -> Cleaned:
+    """For a page as `fill_in` leaves it."""
+    root = html_tree.parse(f"<body>{to_html(page.markdown, is_typed)}")
+    html_tree.drop_unshown(root)
+    unfilled = read_components(root)
+    _read_alerts(root)
+    _drop_contents(root)
+    set_anchors(root)
+    markdown = to_markdown(root, url)
+    title = page.title or opening_title(markdown)
+    return replace(page, title=title, markdown=markdown, unfilled=(*page.unfilled, *unfilled))
 
 
 def opening_title(markdown: str) -> str | None:
@@ -48,9 +43,22 @@ def opening_title(markdown: str) -> str | None:
     heading = _OPENING_TITLE.match(markdown)
     if heading is None:
         return None
-    words = re.sub(r"\{#[^\s{}]+\}$| #+$", "", (heading[1] or heading[2])[:500].strip())
+    words = re.sub(r"\{#[^\s{}]*\}$| #+$", "", (heading[1] or heading[2])[:500].strip())
     return inline_text(words) or None
 
 
-def _is_final(line: Line) -> bool:
-    return line.is_final
+def _read_alerts(root: HtmlElement) -> None:
+    """A quote that begins with `[!NOTE]`."""
+    for first in root.xpath(".//blockquote/*[1][self::p]"):
+        if alert := _ALERT.fullmatch(first.text or ""):
+            first.text, first.tag = "", "span"
+            put_first(first, caption(first, alert[2].strip() or alert[1].capitalize()))
+            first.tag = "p"
+
+
+def _drop_contents(root: HtmlElement) -> None:
+    """A list of nothing but links to the page's own headings."""
+    for items in root.xpath("body/ul | body/ol"):
+        others = items.xpath(".//text()[normalize-space()][not(ancestor::a[starts-with(@href,'#')])]")
+        if not others and len(items.findall(".//li")) >= _FEWEST_IN_CONTENTS:
+            items.drop_tree()

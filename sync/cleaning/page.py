@@ -7,8 +7,8 @@ from lxml.html import HtmlElement
 
 from sync.cleaning import html_tree
 from sync.cleaning.cleaned import Cleaned, iso_moment
+from sync.cleaning.elements import HEADINGS, words_of
 from sync.cleaning.html import to_markdown
-from sync.cleaning.html_tree import HEADINGS, words_of
 from sync.cleaning.links import absolute_url
 from sync.cleaning.marks import marks_in
 

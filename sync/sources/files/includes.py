@@ -1,52 +1,83 @@
-"""Fills in `{!name.md!}`, with which Markdown pages share a note or a step."""
+"""Finds the files that a folder's pages include, and never one outside it or withheld."""
 
-import re
-import textwrap
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from retrieval.escaping import FENCE
 from sync.cleaning import Cleaned
 from sync.cleaning.front_matter import split_front_matter
+from sync.cleaning.templates import Fragment, NotIncluded
 from sync.sources.files.decoding import read_text
-from sync.sources.limits import MB, PAGE_BYTES, Unreadable, check_size
+from sync.sources.files.variables import site_variables
+from sync.sources.limits import PAGE_BYTES, Unreadable, check_size
 
-FRAGMENT_FOLDERS = ("include", "includes", "_includes", "_partials")
+FRAGMENT_FOLDERS = ("include", "includes", "_includes", "_partials", "_snippets", "_layouts")
 
-_INCLUDE_OR_CODE = re.compile(
-    rf"^ *(?P<fence>{FENCE})(?s:.*?)(?:^ *(?P=fence)|\Z)"
-    r"|^(?P<indent> *)\{! *(?P<name>\w[\w-]*(?:/\w[\w-]*)*\.md) *!\}",
-    re.MULTILINE,
-)
-_DEEPEST = 4
-_MOST_A_PAGE = 200
+_SEARCHED = ("", *FRAGMENT_FOLDERS, "snippets", "content")
+# Generators count from the project's folder, which may lie above the one that was added.
+_LEVELS_ABOVE = 3
+# They may hold tickets, or rows that are not public.
+_RECORDS = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx")
 
 
-def with_includes(
-    text: str, page: Path, root: Path, may_show: Callable[[Path, Cleaned], bool]
-) -> str:
-    """A name cannot leave the source's folder; one that is not found is left for cleaning."""
-    folders = [page.parent, root, *(root / name for name in FRAGMENT_FOLDERS)]
-    count, size = 0, len(text)
+class Includes:
+    def __init__(self, root: Path, why_withheld: Callable[[Path, Cleaned], str | None]) -> None:
+        self.used: set[str] = set()
+        """The names of the files that were included."""
+        self._root = root
+        self._real_root = root.resolve()
+        self._why_withheld = why_withheld
+        self._found: dict[tuple[str, Path], Path | None] = {}
 
-    def fill(match: re.Match[str]) -> str:
-        nonlocal count, size
-        paths = (folder / match["name"] for folder in folders) if match["name"] else ()
-        path = next((path for path in paths if path.is_file()), None)
-        if path is None:
-            return match[0]
-        check_size(path, PAGE_BYTES)
-        fragment = split_front_matter(read_text(path))
-        count, size = count + 1, size + len(fragment.markdown)
-        if count > _MOST_A_PAGE or size > PAGE_BYTES:
-            raise Unreadable(
-                f"includes more than {_MOST_A_PAGE} files or {PAGE_BYTES // MB} MB. "
-                "Look for a file that includes itself."
-            )
-        shown = fragment.markdown if may_show(path, fragment) else ""
-        return textwrap.indent(shown, match["indent"])
+    @cached_property
+    def variables(self) -> Mapping[str, Any]:
+        return site_variables(self._root, lambda path: self._text_of(path).text)
 
-    for _ in range(_DEEPEST):
-        if "{!" in text:
-            text = _INCLUDE_OR_CODE.sub(fill, text)
-    return text
+    def read(self, reference: str, near: str) -> Fragment:
+        key = reference, (self._root / near).parent
+        if key not in self._found:
+            self._found[key] = self._find(*key)
+        if (path := self._found[key]) is None:
+            raise NotIncluded("no such file in the source's folder")
+        fragment = self._text_of(path)
+        self.used.add(fragment.name)
+        return fragment
+
+    def _find(self, reference: str, folder: Path) -> Path | None:
+        places = (Path(os.path.normpath(path)) for path in self._places(reference, folder))
+        inside = (path for path in places if path.is_relative_to(self._root))
+        return next(filter(os.path.isfile, inside), None)
+
+    def _places(self, reference: str, folder: Path) -> Iterator[Path]:
+        name = reference.removeprefix("@site").removeprefix("@").lstrip("/")
+        depth = len(folder.relative_to(self._root).parts)
+        bases = [folder, *folder.parents][: depth + 1 + _LEVELS_ABOVE]
+        if reference.startswith(".."):
+            bases = bases[:1]
+        elif reference.startswith(("/", "@")):
+            bases = [self._root, *bases]
+        for base in bases:
+            for searched in _SEARCHED:
+                for ending in ("", ".md", ".mdx", ".html", ".liquid", "/index.md"):
+                    yield base / searched / f"{name}{ending}"
+
+    def _text_of(self, path: Path) -> Fragment:
+        real = path.resolve()
+        if not real.is_relative_to(self._real_root):
+            raise NotIncluded("it lies outside the source's folder")
+        is_private = real.name.startswith(".") or ".git" in real.relative_to(self._real_root).parts
+        if is_private or real.suffix.lower() in _RECORDS:
+            raise NotIncluded("hidden files and tables of records are never included")
+        try:
+            check_size(path, PAGE_BYTES)
+            text = read_text(path).replace("\r\n", "\n")
+        except (Unreadable, OSError, UnicodeError):
+            raise NotIncluded("it cannot be read as text, or is too large") from None
+        page = split_front_matter(text)
+        linked = self._root / real.relative_to(self._real_root)
+        if self._why_withheld(path, page) or self._why_withheld(linked, page):
+            raise NotIncluded("it is withheld")
+        is_data = path.suffix.lower() in (".yml", ".yaml")
+        return Fragment(path.relative_to(self._root).as_posix(), text if is_data else page.markdown)

@@ -2,15 +2,18 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from retrieval.documents import Document, DocumentKey
-from sync.cleaning import Cleaned, clean_markdown, clean_page, clean_text
+from retrieval.documents import Document, DocumentKey, digest
+from sync.cleaning import Cleaned, clean_page, clean_text
 from sync.cleaning.front_matter import opening_marks, split_front_matter
-from sync.cleaning.markdown import opening_title
+from sync.cleaning.markdown import convert, opening_title
 from sync.cleaning.marks import stamps_on
+from sync.cleaning.templates import fill_in
 from sync.cleaning.transcripts import is_transcript
 from sync.cleaning.visibility import FOR_STAFF, Visibility
 from sync.source import Event, Gone, Notice, Upsert
@@ -18,13 +21,14 @@ from sync.sources import limits
 from sync.sources.files import addresses
 from sync.sources.files.addresses import HTML_SUFFIXES, MARKDOWN_SUFFIXES
 from sync.sources.files.decoding import read_text
-from sync.sources.files.includes import FRAGMENT_FOLDERS, with_includes
+from sync.sources.files.includes import FRAGMENT_FOLDERS, Includes
 from sync.sources.files.shortcuts import Shortcuts
 from sync.sources.files.walking import File
 from sync.sources.sandbox import confined, converted
 
 _BINARY = (".pdf", ".docx")
 PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, *HTML_SUFFIXES, ".txt", *_BINARY)
+_FRAGMENT = "a fragment that other pages include"
 _CHAT = f"a chat transcript or a mail. {FOR_STAFF}; to publish it, add --kind articles"
 
 
@@ -37,21 +41,59 @@ class Pages:
     why_withheld: Callable[[Path], str | None]
     """By where a file lies."""
     takes_chats: bool
+    files: Sequence[File]
 
     def read(self, file: File) -> Iterator[Event]:
         key, suffix = DocumentKey(file.name), file.path.suffix.lower()
-        folders = PurePosixPath(file.name.lower()).parts[:-1]
-        if any(folder in FRAGMENT_FOLDERS for folder in folders):
-            yield Gone(key, "a fragment that other pages include")
+        if any(folder in FRAGMENT_FOLDERS for folder in _folders_of(file)):
+            yield Gone(key, _FRAGMENT)
             return
         is_binary = suffix in _BINARY
         limits.check_size(file.path, limits.DOCUMENT_BYTES if is_binary else limits.PAGE_BYTES)
-        if is_binary or suffix in HTML_SUFFIXES:
+        if suffix in MARKDOWN_SUFFIXES:
+            yield from self._read_markdown(file)
+        elif is_binary or suffix in HTML_SUFFIXES:
             with file.path.open("rb") as content:
                 fingerprint = hashlib.file_digest(content, "sha256").hexdigest()
             yield from self.shortcuts.unless_unchanged(key, fingerprint, self._convert(file))
         else:
             yield from self._convert(file)
+
+    def _read_markdown(self, file: File) -> Iterator[Event]:
+        text, key = read_text(file.path), DocumentKey(file.name)
+        filled = fill_in(text, file.name, self._includes)
+        if self._is_fragment(file, split_front_matter(text)):
+            yield Gone(key, _FRAGMENT)
+            return
+        url = addresses.address_by_path(file.name, self.base_url)
+
+        def events() -> Iterator[Event]:
+            page = converted(_with_markdown, filled.markdown, replace(filled, markdown=""), url)
+            yield self._event(file, replace(page, title=page.title or _heading_of(page)))
+
+        fingerprint = digest(text, filled.markdown, filled.title or "", *filled.unfilled)
+        yield from self.shortcuts.unless_unchanged(key, fingerprint, events())
+
+    def _is_fragment(self, file: File, page: Cleaned) -> bool:
+        """A page with a title is published even if another repeats it, unless its name forbids."""
+        is_partial = file.path.name.startswith("_") and not file.path.name.startswith("_index.")
+        if page.title or opening_title(page.markdown.lstrip()):
+            return is_partial and file.name in self._included
+        is_kept_apart = not {"snippets", "partials"}.isdisjoint(_folders_of(file))
+        return is_partial or is_kept_apart or file.name in self._included
+
+    @cached_property
+    def _includes(self) -> Includes:
+        return Includes(self.root, self._why_not_included)
+
+    @cached_property
+    def _included(self) -> set[str]:
+        for file in self.files:
+            if file.path.suffix.lower() in MARKDOWN_SUFFIXES:
+                with suppress(limits.Unreadable, OSError, UnicodeError):
+                    limits.check_size(file.path, limits.PAGE_BYTES)
+                    fill_in(read_text(file.path), file.name, self._includes)
+        return self._includes.used
 
     def _convert(self, file: File) -> Iterator[Event]:
         path, url = file.path, addresses.address_by_path(file.name, self.base_url)
@@ -67,11 +109,7 @@ class Pages:
         yield self._event(file, replace(page, title=page.title or _heading_of(page)))
 
     def _event(self, file: File, page: Cleaned) -> Event:
-        # A file may be named "pricing.internal.md".
-        tags = (f"[{suffix[1:]}]" for suffix in file.path.suffixes[:-1])
-        stamps = stamps_on(page.title, file.path.stem, *tags, *page.markdown.split("\n\n", 2)[:2])
-        marks = [*page.marks, *opening_marks(page.markdown), *stamps]
-        if reason := self.visibility.why_withheld(marks):
+        if reason := self._why_marked(file.path, page):
             return Gone(DocumentKey(file.name), reason)
         if not self.takes_chats and is_transcript(page.markdown):
             return Gone(DocumentKey(file.name), _CHAT)
@@ -88,15 +126,26 @@ class Pages:
 
     def _read_text(self, path: Path, url: str | None) -> Cleaned:
         suffix, text = path.suffix.lower(), read_text(path)
-        if suffix in MARKDOWN_SUFFIXES:
-            whole = with_includes(text, path, self.root, self._may_show)
-            return converted(clean_markdown, whole, url)
         if suffix in HTML_SUFFIXES:
             return converted(clean_page, text, url)
         return Cleaned(None, converted(clean_text, text), split_front_matter(text).marks)
 
-    def _may_show(self, path: Path, fragment: Cleaned) -> bool:
-        return not (self.why_withheld(path) or self.visibility.why_withheld(fragment.marks))
+    def _why_marked(self, path: Path, page: Cleaned) -> str | None:
+        # A file may be named "pricing.internal.md".
+        tags = (f"[{suffix[1:]}]" for suffix in path.suffixes[:-1])
+        stamps = stamps_on(page.title, path.stem, *tags, *page.markdown.split("\n\n", 2)[:2])
+        return self.visibility.why_withheld([*page.marks, *opening_marks(page.markdown), *stamps])
+
+    def _why_not_included(self, path: Path, fragment: Cleaned) -> str | None:
+        return self.why_withheld(path) or self._why_marked(path, fragment)
+
+
+def _with_markdown(markdown: str, page: Cleaned, url: str | None) -> Cleaned:
+    return convert(replace(page, markdown=markdown), url)
+
+
+def _folders_of(file: File) -> tuple[str, ...]:
+    return PurePosixPath(file.name.lower()).parts[:-1]
 
 
 def _read_binary(path: Path, url: str | None) -> Iterator[tuple[Cleaned, int]]:

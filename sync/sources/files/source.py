@@ -74,9 +74,8 @@ class FileSource:
         taken = {DocumentKey(file.name) for file in files if _is_page(file)}
         root = self._path if is_folder else self._path.parent
         takes_chats = self._kind is Kind.ARTICLE or self._visibility.for_staff
-        pages = Pages(
-            root, self._base_url, self._shortcuts, self._visibility, self._why_withheld, takes_chats
-        )
+        rules = self._visibility, self._why_withheld, takes_chats
+        pages = Pages(root, self._base_url, self._shortcuts, *rules, files)
         records = self._records(taken)
         for file in files:
             try:

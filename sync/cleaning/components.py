@@ -1,0 +1,305 @@
+"""What generators' components, shortcodes and directives mean, as rules over the tree."""
+
+import re
+from collections.abc import Callable
+
+from lxml.html import HtmlElement
+
+from sync.cleaning import labels
+from sync.cleaning.elements import caption, put_first, words_of
+from sync.cleaning.icons import mark_for
+
+_TITLES = ("title", "label", "header", "heading", "summary", "question", "tabname", "name", "code")
+_TEXTS = ("content", "text", "description", "message", "answer", "tip")
+_TARGETS = ("href", "url", "link", "to", "page", "ref")
+_FIELD_NAMES = ("name", "path", "query", "body", "header", "param", "field")
+_TAB_VALUE = re.compile(r"""(label|value)["']? ?: ?(?:"([^"]*+)"|'([^']*+)')""")
+_NAMED_TARGET = re.compile(r"(?<=\S) ?<[^<>]*+>$")
+_CALLOUT_NAMES = {
+    "warn": "Warning",
+    "seealso": "See also",
+    "faq": "FAQ",
+    "versionadded": "Added in version",
+    "versionchanged": "Changed in version",
+    "deprecated": "Deprecated",
+    **dict.fromkeys(("callout", "admonition", "alert", "aside", "banner", "notice"), ""),
+    **dict.fromkeys(("primary", "secondary", "success", "check"), "Note"),
+}
+_CODE_ROLES = ("kbd", "file", "code", "command", "samp", "envvar", "option", "program")
+_LONGEST_STEPS = 1200
+
+Rule = Callable[[HtmlElement], None]
+
+
+def read_components(root: HtmlElement) -> list[str]:
+    """Rewrites each `<x-name>` as plain HTML. Returns the tags that left nothing to show."""
+    _footnotes(root)
+    found = [each for each in root.iter() if str(each.tag).startswith("x-")]
+    unfilled = []
+    # Inner ones first, so that each rule sees what its element really holds.
+    for element in reversed(found):
+        name = element.tag.removeprefix("x-")
+        element.set("x-name", name)
+        element.tag = "span" if _is_in_a_sentence(element) else "div"
+        _RULES.get(name, _unknown)(element)
+        is_unknown = name not in _RULES
+        if is_unknown and not len(element) and not words_of(element):
+            unfilled.append(" ".join(element.get("x-source", "").split()) or f"{{{name}}}")
+    for pre in root.xpath(".//pre[@x-title != '']"):
+        pre.addprevious(caption(pre, pre.get("x-title")))
+    return unfilled[::-1]
+
+
+def _is_in_a_sentence(element: HtmlElement) -> bool:
+    parent = element.getparent()
+    if parent is None or parent.tag in ("div", "body", "li") or str(parent.tag).startswith("x-"):
+        before = element.getprevious()
+        lead = (parent.text if parent is not None else "") if before is None else before.tail
+        return bool((lead or "").strip() or (element.tail or "").strip())
+    is_among_words = (parent.text or "").strip() or (element.tail or "").strip()
+    before = element.getprevious()
+    is_among_words = is_among_words or (before is not None and (before.tail or "").strip())
+    if parent.tag != "p" or is_among_words:
+        return parent.tag != "blockquote"
+    # A paragraph of nothing but components is no paragraph.
+    if all(child.tag == "br" or child.get("x-source") is not None for child in parent[:20]):
+        parent.tag = "div"
+    return parent.tag == "p"
+
+
+def _first(element: HtmlElement, *names: str) -> str:
+    """An expression that was not worked out is no name."""
+    values = (" ".join(element.get(name, "").split()) for name in names)
+    return next((value for value in values if value and value[0] != "{"), "")
+
+
+def _unknown(element: HtmlElement) -> None:
+    """It keeps its text and what names it."""
+    if _first(element, "name") and (_first(element, "type") or "default" in element.attrib):
+        return _field(element)
+    has_body = bool(words_of(element))
+    title = ": ".join(filter(None, [_first(element, "code"), _first(element, *_TITLES[:-1])]))
+    if text := _first(element, *_TEXTS, "caption"):
+        _add_text(element, text, is_aside=has_body)
+    if _first(element, *_TARGETS):
+        _link(element)
+    elif title and words_of(element) and element.tag == "div":
+        labels.label(element, title)
+    elif title:
+        element.text = f"{title}: {element.text or ''}" if words_of(element) else title
+    return None
+
+
+def _add_text(element: HtmlElement, text: str, is_aside: bool) -> None:
+    added = element.makeelement("span" if element.tag == "span" else "p")
+    added.text = f" ({text})" if is_aside and element.tag == "span" else text
+    element.append(added)
+
+
+def _link(element: HtmlElement) -> None:
+    """A card, a button or an embedded page."""
+    target = _first(element, *_TARGETS, "src", "arg0")
+    title = _first(element, *_TITLES, "caption")
+    if element.find(".//a") is not None and not title:
+        return
+    anchor = element.makeelement("a", {"href": target})
+    anchor.text = title or words_of(element) or (target if "://" in target else "")
+    if not title:
+        element.text, element[:] = "", []
+    anchor.tail = ": " if words_of(element) and element.find("p") is None else ""
+    if anchor.text:
+        put_first(element, anchor)
+
+
+def _card(element: HtmlElement) -> None:
+    if _first(element, *_TARGETS):
+        _link(element)
+    elif title := _first(element, *_TITLES):
+        put_first(element, caption(element, title))
+
+
+def _callout(element: HtmlElement) -> None:
+    name, title = element.get("x-name"), _first(element, "title", "header", "heading", "label")
+    kind = _first(element, "type", "style", "color", "variant", "kind", "arg0").lower()
+    kind = kind if kind.isalpha() else name
+    words = _CALLOUT_NAMES.get(kind, kind.capitalize())
+    is_version = kind.startswith("version") or (kind == "deprecated" and title[:1].isdigit())
+    if text := _first(element, *_TEXTS):
+        _add_text(element, text, is_aside=False)
+    if title and not is_version and not words_of(element):
+        element.text, title = title, ""
+    words = f"{words} {title}" if is_version else title or words
+    if words and not words_of(element):
+        element.text = words
+    elif words:
+        put_first(element, caption(element, words))
+
+
+def _tab(element: HtmlElement) -> None:
+    if not words_of(element) and not len(element) and element.get("x-source", "").count("|"):
+        # It is never closed, so it holds all up to the next.
+        while (after := element.getnext()) is not None and after.get("x-name") != "tab":
+            element.append(after)
+    value = _first(element, "value", "key")
+    title = _first(element, *_TITLES, "arg0") or _label_of(value, element.getparent())
+    element.tag = "div"
+    labels.label(element, title or re.sub("[-_]", " ", value).capitalize(), is_variant=True)
+
+
+def _label_of(value: str, tabs: HtmlElement | None) -> str:
+    """Docusaurus may list the labels on the group: `values={[{label: "A", value: "a"}]}`."""
+    for entry in ("" if tabs is None else tabs.get("values", "")[:5000]).split("}"):
+        said = {match[1]: match[2] or match[3] for match in _TAB_VALUE.finditer(entry)}
+        if said.get("value") == value:
+            return said.get("label", "")
+    return ""
+
+
+def _fold(element: HtmlElement) -> None:
+    title = _first(element, *_TITLES, "arg0", "date")
+    if text := _first(element, *_TEXTS):
+        _add_text(element, text, is_aside=False)
+    element.tag = "div" if title else "details"
+    labels.label(element, title)
+
+
+def _field(element: HtmlElement) -> None:
+    default = _first(element, "default", "defaultvalue", "initialvalue")
+    flags = (flag for flag in ("required", "deprecated") if element.get(flag, "false") != "false")
+    facts = ", ".join(filter(None, [_first(element, "type"), *flags, default and f"default {default}"]))
+    name = _first(element, *_FIELD_NAMES, "code", "title")
+    element.tag = "div"
+    labels.label(element, f"{name} ({facts})" if name and facts else name)
+
+
+def _steps(element: HtmlElement) -> None:
+    """A list, unless the steps are so long that each needs its title to be found."""
+    steps = element.xpath("*[@x-name='step'] | div/*[@x-name='step']")
+    if not steps:
+        return
+    titles = [_title_of_step(step) for step in steps]
+    is_long = all(titles) and len(words_of(element)) > _LONGEST_STEPS
+    for number, (step, title) in enumerate(zip(steps, titles, strict=True), 1):
+        if is_long:
+            is_numbered = re.match(r"(?i)step \d|\d++\.", title)
+            labels.label(step, title if is_numbered else f"Step {number}: {title}")
+            continue
+        if title:
+            put_first(step, caption(step, title))
+        items = step.getprevious()
+        if items is None or items.get("x-name") != "steps":
+            items = step.makeelement("ol", {"start": str(number), "x-name": "steps"})
+            step.addprevious(items)
+        step.tag = "li"
+        items.append(step)
+
+
+def _title_of_step(step: HtmlElement) -> str:
+    if len(step) and re.fullmatch(r"h\d", str(step[0].tag)) and not _first(step, "title"):
+        title = words_of(step[0])
+        step[0].drop_tree()
+        return title
+    return _first(step, "title")
+
+
+def _step(element: HtmlElement) -> None:
+    element.tag = "div"
+    if not element.xpath("ancestor::*[position() < 3][self::x-steps or self::x-stepper]"):
+        _card(element)
+
+
+def _code_group(element: HtmlElement) -> None:
+    for pre in element.iterfind(".//pre"):
+        pre.set("x-title", pre.get("x-title") or pre.get("x-words") or "")
+
+
+def _code(element: HtmlElement) -> None:
+    for pre in element.findall("pre")[:1]:
+        pre.set("x-title", _first(element, "title"))
+
+
+def _picture(element: HtmlElement) -> None:
+    is_directive = element.get("x-source") == ""
+    if source := _first(element, "src", "img", *["title"] * is_directive):
+        put_first(element, element.makeelement("img", src=source, alt=_first(element, "alt")))
+    if text := _first(element, "caption", "hint", *["title"] * (not is_directive)):
+        _add_text(element, text, is_aside=False)
+
+
+def _icon(element: HtmlElement) -> None:
+    element.tag = "span"
+    element.text = mark_for(_first(element, "icon", "name", "arg0")) + (element.text or "")
+
+
+def _role(element: HtmlElement) -> None:
+    kind, text = element.get("type"), _NAMED_TARGET.sub("", element.get("text", ""))
+    element.tag = "code" if kind in _CODE_ROLES else "span"
+    element.text = text.replace("-->", ">") if kind == "menuselection" else text.lstrip("~")
+    if kind in ("pep", "rfc"):
+        element.text = f"{kind.upper()} {text}"
+
+
+def _badge(element: HtmlElement) -> None:
+    element.tag = "span"
+    if not words_of(element):
+        name = element.get("x-name")
+        element.text = _first(element, "text", *_TITLES, "arg0") or name * (name != "badge")
+
+
+def _meaning(element: HtmlElement) -> None:
+    """Joined to its term, so that neither is quoted alone."""
+    term, first = element.getprevious(), element.find("*")
+    if term is not None and first is not None and term.tag == first.tag == "p":
+        first.tag, first.text = "span", f": {first.text or ''}"
+        term.append(first)
+
+
+def _for_some(element: HtmlElement) -> None:
+    """Mintlify shows what is `for="agents"` to no reader of the page."""
+    if element.get("for", "humans") != "humans":
+        element.drop_tree()
+
+
+def _footnotes(root: HtmlElement) -> None:
+    """A note stands where it is first referred to, since the page's end is never quoted with it."""
+    notes = {note.get("note"): note for note in root.iter("x-footnote")}
+    for reference in list(root.iter("x-footnoteref")):
+        reference.tag = "span"
+        if (note := notes.pop(reference.get("note"), None)) is not None:
+            reference.text = f" ({words_of(note)})"
+            note.drop_tree()
+
+
+def _nothing(element: HtmlElement) -> None:
+    """It only arranges what it holds."""
+
+
+def _named(rule: Rule, names: str) -> dict[str, Rule]:
+    return dict.fromkeys(names.split(), rule)
+
+
+_RULES: dict[str, Rule] = {
+    **_named(_tab, "tab tabitem tabpanel tabstab grouptab codetab codegroupitem view"),
+    **_named(_fold, "accordion accordionitem details expand expandable collapse collapsible"),
+    **_named(_fold, "dropdown toggle disclosure spoiler update"),
+    **_named(_field, "paramfield responsefield field property parameter"),
+    **_named(_callout, "note tip info warning warn danger caution important hint attention error"),
+    **_named(_callout, "check success callout admonition alert aside banner notice seealso"),
+    **_named(_callout, "versionadded versionchanged deprecated"),
+    **_named(_steps, "steps stepper"),
+    **_named(_step, "step"),
+    **_named(_card, "card linkcard tile griditemcard"),
+    **_named(_link, "embed contentref file button"),
+    **_named(_code_group, "codegroup requestexample responseexample"),
+    **_named(_code, "code"),
+    **_named(_picture, "figure frame image img imgproc"),
+    **_named(_icon, "icon"),
+    **_named(_role, "role"),
+    **_named(_badge, "badge required optional removed beta experimental"),
+    **_named(_meaning, "meaning"),
+    **_named(_for_some, "visibility"),
+    **_named(_nothing, "tabs tabpane tabset accordiongroup cardgroup cardpane columns column grid"),
+    **_named(_nothing, "div raw vpre updates footnote"),
+    **_named(HtmlElement.drop_tree, "toctree toc tocinline doccardlist contents head"),
+    **_named(HtmlElement.drop_tree, "comment todo"),
+}

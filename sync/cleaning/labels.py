@@ -1,0 +1,119 @@
+"""Makes the name of a tab, a fold or a field a heading of all that it holds.
+
+Such a heading has no anchor of its own, which the id "" says. Where the page goes on after it, a
+heading without words ends it.
+"""
+
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from sync.cleaning.elements import HEADINGS, caption, put_first, words_of
+
+LABEL, _VARIANT = "x-label", "x-variant"
+_BOXES = ("div", "section", "article", "details", "main", "body", "aside", "figure", "span")
+_CLOSED = ("table", "blockquote", "pre", "a", *HEADINGS)
+# Up to this length, tabs within a step stay in it, where they are read with the step.
+_LONGEST_IN_A_LIST = 600
+_LONGEST_LABEL = 300
+
+
+def label(element: HtmlElement, words: str, is_variant: bool = False) -> None:
+    """A variant is one of several of which the reader needs just one, as a tab is."""
+    if words:
+        element.set(LABEL, words)
+        element.set(_VARIANT, "yes" * is_variant)
+
+
+def labels_to_headings(root: HtmlElement) -> None:
+    """Comes after list items have their numbers, since a list may be split."""
+    labelled = root.xpath(f".//*[@{LABEL}]")
+    for element in labelled:
+        is_closed_in = next(element.iterancestors(*_CLOSED), None) is not None
+        item = next(element.iterancestors("li"), None)
+        if item is not None and item.get("x-long") is None:
+            item.set("x-long", "yes" * (len(words_of(item)) > _LONGEST_IN_A_LIST))
+        is_short = item is not None and not item.get("x-long")
+        if is_closed_in or is_short or len(element.get(LABEL)) > _LONGEST_LABEL:
+            put_first(element, caption(element, element.attrib.pop(LABEL)))
+        elif not words_of(element) and element.find(".//img") is None:
+            element.text = element.attrib.pop(LABEL) * (not element.get(_VARIANT))
+        else:
+            _lift(element)
+    if labelled:
+        _Outline().read(root, _Within())
+
+
+def _lift(element: HtmlElement) -> None:
+    """Out of the lists around it, which go on below it."""
+    while next(element.iterancestors("li", "ol", "ul", "p"), None) is not None:
+        parent = element.getparent()
+        rest = parent.makeelement(parent.tag if parent.tag in ("ol", "ul") else "div")
+        rest.text, element.tail = element.tail, None
+        rest.extend(list(element.itersiblings()))
+        rest.tail, parent.tail = parent.tail, None
+        parent.addnext(rest)
+        parent.addnext(element)
+
+
+@dataclass(frozen=True)
+class _Within:
+    floor: int = 0
+    """The level of the label that all this stands under."""
+    shift: int = 0
+    variant: str = ""
+    name: str = ""
+
+
+class _Outline:
+    def __init__(self) -> None:
+        self._level = 1
+        self._open = 0
+        """The level of a label whose content has ended, until a heading ends it too."""
+
+    def read(self, box: HtmlElement, within: _Within) -> None:
+        for child in list(box):
+            if child.get(LABEL):
+                self._labelled(child, within)
+            elif child.tag in HEADINGS:
+                self._heading(child, within)
+            elif child.tag in _BOXES and not (child.text or "").strip():
+                self.read(child, within)
+            elif words_of(child) or child.tag == "img":
+                if self._open:
+                    child.addprevious(self._ending(child))
+                if child.tag in _BOXES:
+                    self.read(child, within)
+            if self._open and (child.tail or "").strip():
+                ending = self._ending(child)
+                ending.tail, child.tail = child.tail, None
+                child.addnext(ending)
+
+    def _ending(self, near: HtmlElement) -> HtmlElement:
+        level, self._open = self._open, 0
+        return near.makeelement(f"h{level}", {"x-ends": ""})
+
+    def _heading(self, heading: HtmlElement, within: _Within) -> None:
+        level = min(6, int(heading.tag[1]) + within.shift)
+        if 0 < self._open < level:
+            heading.addprevious(self._ending(heading))
+        heading.tag, self._level, self._open = f"h{level}", level, 0
+        # A quote and a citation show only the innermost heading.
+        if within.variant and within.variant.lower() not in words_of(heading).lower():
+            suffix = heading.makeelement("span")
+            suffix.text = f" ({within.variant})"
+            heading.append(suffix)
+
+    def _labelled(self, element: HtmlElement, within: _Within) -> None:
+        outer, words = self._level, element.get(LABEL)
+        level = min(6, outer + 1)
+        heading = element.makeelement(f"h{level}", {"id": element.get("x-anchor", "")})
+        heading.text = f"{within.name}: {words}" if level <= within.floor else words
+        inner = min((int(each.tag[1]) for each in element.iter(*HEADINGS)), default=6)
+        put_first(element, heading)
+        self._heading(heading, _Within(variant=within.variant))
+        variants = [within.variant, words if element.get(_VARIANT) else ""]
+        variant = ", ".join(filter(None, variants))[:_LONGEST_LABEL]
+        heading.tag = "x-heading"
+        self.read(element, _Within(level, level + 1 - inner, variant, words))
+        heading.tag, self._level, self._open = f"h{level}", outer, level
