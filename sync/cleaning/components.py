@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Callable
+from pathlib import PurePosixPath
 
 from lxml.html import HtmlElement
 
+from retrieval.chunking.plain import inline_text
 from sync.cleaning import labels
-from sync.cleaning.elements import caption, put_first, words_of
+from sync.cleaning.elements import HEADINGS, caption, put_first, words_of
 from sync.cleaning.icons import mark_for
+from sync.cleaning.markup.inlines import ICON
 
 _TITLES = ("title", "label", "header", "heading", "summary", "question", "tabname", "name", "code")
+_MARKED_UP = ("title", "caption", "header", "description", "content")
 _TEXTS = ("content", "text", "description", "message", "answer", "tip")
 _TARGETS = ("href", "url", "link", "to", "page", "ref")
 _FIELD_NAMES = ("name", "path", "query", "body", "header", "param", "field")
@@ -26,7 +30,9 @@ _CALLOUT_NAMES = {
     **dict.fromkeys(("primary", "secondary", "success", "check"), "Note"),
 }
 _CODE_ROLES = ("kbd", "file", "code", "command", "samp", "envvar", "option", "program")
+_LINES = ("p", "a", "b", "strong", "i", "em", "span", "td", "th", "summary", "dt", *HEADINGS)
 _LONGEST_STEPS = 1200
+_LONGEST_TITLE = 5000
 
 Rule = Callable[[HtmlElement], None]
 
@@ -38,7 +44,7 @@ def read_components(root: HtmlElement) -> list[str]:
     unfilled = []
     # Inner ones first, so that each rule sees what its element really holds.
     for element in reversed(found):
-        name = element.tag.removeprefix("x-")
+        name = str(element.tag).removeprefix("x-")
         element.set("x-name", name)
         element.tag = "span" if _is_in_a_sentence(element) else "div"
         _RULES.get(name, _unknown)(element)
@@ -51,26 +57,29 @@ def read_components(root: HtmlElement) -> list[str]:
 
 
 def _is_in_a_sentence(element: HtmlElement) -> bool:
-    parent = element.getparent()
-    if parent is None or parent.tag in ("div", "body", "li") or str(parent.tag).startswith("x-"):
-        before = element.getprevious()
-        lead = (parent.text if parent is not None else "") if before is None else before.tail
-        return bool((lead or "").strip() or (element.tail or "").strip())
-    is_among_words = (parent.text or "").strip() or (element.tail or "").strip()
-    before = element.getprevious()
-    is_among_words = is_among_words or (before is not None and (before.tail or "").strip())
-    if parent.tag != "p" or is_among_words:
-        return parent.tag != "blockquote"
+    parent, before = next(element.iterancestors()), element.getprevious()
+    lead = parent.text if before is None else before.tail
+    if (lead or "").strip() or (element.tail or "").strip():
+        return True
     # A paragraph of nothing but components is no paragraph.
-    if all(child.tag == "br" or child.get("x-source") is not None for child in parent[:20]):
+    is_bare = parent.tag == "p" and not (parent.text or "").strip()
+    if is_bare and all(each.tag == "br" or "x-source" in each.attrib for each in parent[:20]):
         parent.tag = "div"
-    return parent.tag == "p"
+        for line_break in parent.findall("br"):
+            line_break.tail = f" {line_break.tail or ''}"
+            line_break.drop_tree()
+    return parent.tag in _LINES
 
 
 def _first(element: HtmlElement, *names: str) -> str:
     """An expression that was not worked out is no name."""
-    values = (" ".join(element.get(name, "").split()) for name in names)
-    return next((value for value in values if value and value[0] != "{"), "")
+    for name in names:
+        value = " ".join(element.get(name, "").split())
+        if value and value[0] != "{":
+            return (
+                inline_text(ICON.sub("", value[:_LONGEST_TITLE])) if name in _MARKED_UP else value
+            )
+    return ""
 
 
 def _unknown(element: HtmlElement) -> None:
@@ -93,7 +102,10 @@ def _unknown(element: HtmlElement) -> None:
 def _add_text(element: HtmlElement, text: str, is_aside: bool) -> None:
     added = element.makeelement("span" if element.tag == "span" else "p")
     added.text = f" ({text})" if is_aside and element.tag == "span" else text
-    element.append(added)
+    if element.tag == "span" or element.find("img") is not None:
+        element.append(added)
+    else:
+        put_first(element, added)
 
 
 def _link(element: HtmlElement) -> None:
@@ -103,7 +115,8 @@ def _link(element: HtmlElement) -> None:
     if element.find(".//a") is not None and not title:
         return
     anchor = element.makeelement("a", {"href": target})
-    anchor.text = title or words_of(element) or (target if "://" in target else "")
+    page = re.sub("[-_]", " ", PurePosixPath(target).stem).capitalize()
+    anchor.text = title or words_of(element) or (target if "://" in target else page)
     if not title:
         element.text, element[:] = "", []
     anchor.tail = ": " if words_of(element) and element.find("p") is None else ""
@@ -119,7 +132,7 @@ def _card(element: HtmlElement) -> None:
 
 
 def _callout(element: HtmlElement) -> None:
-    name, title = element.get("x-name"), _first(element, "title", "header", "heading", "label")
+    name, title = element.get("x-name", ""), _first(element, "title", "header", "heading", "label")
     kind = _first(element, "type", "style", "color", "variant", "kind", "arg0").lower()
     kind = kind if kind.isalpha() else name
     words = _CALLOUT_NAMES.get(kind, kind.capitalize())
@@ -141,14 +154,14 @@ def _tab(element: HtmlElement) -> None:
         while (after := element.getnext()) is not None and after.get("x-name") != "tab":
             element.append(after)
     value = _first(element, "value", "key")
-    title = _first(element, *_TITLES, "arg0") or _label_of(value, element.getparent())
+    title = _first(element, *_TITLES, "arg0") or _label_of(value, element)
     element.tag = "div"
     labels.label(element, title or re.sub("[-_]", " ", value).capitalize(), is_variant=True)
 
 
-def _label_of(value: str, tabs: HtmlElement | None) -> str:
+def _label_of(value: str, tab: HtmlElement) -> str:
     """Docusaurus may list the labels on the group: `values={[{label: "A", value: "a"}]}`."""
-    for entry in ("" if tabs is None else tabs.get("values", "")[:5000]).split("}"):
+    for entry in tab.xpath("string(ancestor::*[@values][1]/@values)")[:5000].split("}"):
         said = {match[1]: match[2] or match[3] for match in _TAB_VALUE.finditer(entry)}
         if said.get("value") == value:
             return said.get("label", "")
@@ -166,7 +179,9 @@ def _fold(element: HtmlElement) -> None:
 def _field(element: HtmlElement) -> None:
     default = _first(element, "default", "defaultvalue", "initialvalue")
     flags = (flag for flag in ("required", "deprecated") if element.get(flag, "false") != "false")
-    facts = ", ".join(filter(None, [_first(element, "type"), *flags, default and f"default {default}"]))
+    facts = ", ".join(
+        filter(None, [_first(element, "type"), *flags, default and f"default {default}"])
+    )
     name = _first(element, *_FIELD_NAMES, "code", "title")
     element.tag = "div"
     labels.label(element, f"{name} ({facts})" if name and facts else name)
@@ -195,7 +210,7 @@ def _steps(element: HtmlElement) -> None:
 
 
 def _title_of_step(step: HtmlElement) -> str:
-    if len(step) and re.fullmatch(r"h\d", str(step[0].tag)) and not _first(step, "title"):
+    if len(step) and step[0].tag in HEADINGS and not _first(step, "title"):
         title = words_of(step[0])
         step[0].drop_tree()
         return title
@@ -242,7 +257,7 @@ def _role(element: HtmlElement) -> None:
 def _badge(element: HtmlElement) -> None:
     element.tag = "span"
     if not words_of(element):
-        name = element.get("x-name")
+        name = element.get("x-name", "")
         element.text = _first(element, "text", *_TITLES, "arg0") or name * (name != "badge")
 
 

@@ -19,6 +19,7 @@ _BLOCKS = {
     *("p", "div", "br", "hr", "ul", "ol", "li", "pre", "table", "blockquote", "section"),
     *("article", "figcaption", "body", "html", "td", "th"),
 }
+_BARE_ADDRESS = re.compile(r"(?i:https?://|mailto:)[^\s<>|]++|[\w.+-]++@[\w.-]++")
 _EMPHASES = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 _FENCE_OR_GAP = re.compile(
     rf"(?s)((?<!`)(?=`)({FENCE})[\w+#-]*\n.*?(?:\n[ >]*\2(?!`)|\Z))"
@@ -99,6 +100,8 @@ class _Converter(MarkdownConverter):
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "_noformat" in parent_tags or "a" in parent_tags or "\n\n" in text:
             return text
+        if el.has_attr("x-bare") and _BARE_ADDRESS.fullmatch(el.get_text()):
+            return f"<{el.get_text()}>"
         return _within_spaces(text, link(text.strip(), str(el.get("href", "")), self._url))
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:

@@ -10,6 +10,7 @@ from lxml.html import HtmlElement, HTMLParser, document_fromstring
 from sync.cleaning import labels
 from sync.cleaning.elements import HEADINGS, words_of
 from sync.cleaning.hidden import drop_hidden
+from sync.cleaning.icons import read_icons
 
 DEEPEST_NESTING = 150
 
@@ -52,6 +53,7 @@ def parse(html: str) -> HtmlElement:
 
 
 def drop_unshown(root: HtmlElement) -> None:
+    read_icons(root)
     drop_hidden(root)
     etree.strip_elements(root, *_UNSHOWN, with_tail=False)
 

@@ -4,7 +4,9 @@ Such a heading has no anchor of its own, which the id "" says. Where the page go
 heading without words ends it.
 """
 
+import copy
 from dataclasses import dataclass
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -16,6 +18,7 @@ _CLOSED = ("table", "blockquote", "pre", "a", *HEADINGS)
 # Up to this length, tabs within a step stay in it, where they are read with the step.
 _LONGEST_IN_A_LIST = 600
 _LONGEST_LABEL = 300
+_MOST_TABS = 30
 
 
 def label(element: HtmlElement, words: str, is_variant: bool = False) -> None:
@@ -40,20 +43,48 @@ def labels_to_headings(root: HtmlElement) -> None:
             element.text = element.attrib.pop(LABEL) * (not element.get(_VARIANT))
         else:
             _lift(element)
+            _announce(element)
+    for announcement in root.xpath(".//*[@x-repeated]"):
+        announcement.drop_tree()
     if labelled:
         _Outline().read(root, _Within())
+
+
+def _announce(tab: HtmlElement) -> None:
+    """A command means little without the "Run this:" above its group of tabs."""
+    if not tab.get(_VARIANT) or (tab.text or "").strip() or not len(tab) or tab[0].tag != "pre":
+        return
+    first = tab
+    for other in islice(tab.itersiblings(preceding=True), _MOST_TABS):
+        if not other.get(_VARIANT):
+            break
+        first = other
+    above = first.getprevious()
+    if above is None and (group := first.getparent()) is not None:
+        above = group.getprevious()
+    if above is None or above.tag != "p":
+        return
+    if (words := words_of(above)).endswith(":") and len(words) <= _LONGEST_LABEL:
+        repeated = copy.deepcopy(above)
+        repeated.tail = repeated.attrib.pop("x-repeated", None)
+        put_first(tab, repeated)
+        above.set("x-repeated", "")
 
 
 def _lift(element: HtmlElement) -> None:
     """Out of the lists around it, which go on below it."""
     while next(element.iterancestors("li", "ol", "ul", "p"), None) is not None:
-        parent = element.getparent()
-        rest = parent.makeelement(parent.tag if parent.tag in ("ol", "ul") else "div")
+        parent = next(element.iterancestors())
+        rest = parent.makeelement({"ol": "ol", "ul": "ul"}.get(str(parent.tag), "div"))
         rest.text, element.tail = element.tail, None
         rest.extend(list(element.itersiblings()))
         rest.tail, parent.tail = parent.tail, None
         parent.addnext(rest)
         parent.addnext(element)
+
+
+def _level_of(heading: HtmlElement) -> int:
+    return HEADINGS.index(heading.tag) + 1
 
 
 @dataclass(frozen=True)
@@ -94,7 +125,7 @@ class _Outline:
         return near.makeelement(f"h{level}", {"x-ends": ""})
 
     def _heading(self, heading: HtmlElement, within: _Within) -> None:
-        level = min(6, int(heading.tag[1]) + within.shift)
+        level = min(6, _level_of(heading) + within.shift)
         if 0 < self._open < level:
             heading.addprevious(self._ending(heading))
         heading.tag, self._level, self._open = f"h{level}", level, 0
@@ -105,11 +136,11 @@ class _Outline:
             heading.append(suffix)
 
     def _labelled(self, element: HtmlElement, within: _Within) -> None:
-        outer, words = self._level, element.get(LABEL)
+        outer, words = self._level, element.get(LABEL, "")
         level = min(6, outer + 1)
         heading = element.makeelement(f"h{level}", {"id": element.get("x-anchor", "")})
         heading.text = f"{within.name}: {words}" if level <= within.floor else words
-        inner = min((int(each.tag[1]) for each in element.iter(*HEADINGS)), default=6)
+        inner = min((_level_of(each) for each in element.iter(*HEADINGS)), default=6)
         put_first(element, heading)
         self._heading(heading, _Within(variant=within.variant))
         variants = [within.variant, words if element.get(_VARIANT) else ""]

@@ -59,6 +59,8 @@ def _read_alerts(root: HtmlElement) -> None:
 def _drop_contents(root: HtmlElement) -> None:
     """A list of nothing but links to the page's own headings."""
     for items in root.xpath("body/ul | body/ol"):
-        others = items.xpath(".//text()[normalize-space()][not(ancestor::a[starts-with(@href,'#')])]")
+        others = items.xpath(
+            ".//text()[normalize-space()][not(ancestor::a[starts-with(@href,'#')])]"
+        )
         if not others and len(items.findall(".//li")) >= _FEWEST_IN_CONTENTS:
             items.drop_tree()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, code, fence, lheading
+from markdown_it.rules_block import StateBlock, code, fence, lheading, paragraph
 
 from retrieval.escaping import fence_at_start
 from sync.cleaning.markup.tags import HTML_BLOCKS, Tag, arguments_in, tag_at
@@ -80,13 +80,17 @@ def _body_below(state: StateBlock, line: int, end: int) -> None:
         _body(state, first, end, min(state.sCount[first], state.sCount[line] + 4))
 
 
-def _resume(state: StateBlock, line: int, at: int) -> None:
-    """Goes on from the middle of a line, or from the next if nothing more is on this one."""
-    last = _line_at(state, line, at)
-    rest = min(state.skipSpaces(at), state.eMarks[last])
-    state.line = last + (rest == state.eMarks[last])
-    if state.line == last:
-        state.bMarks[last], state.tShift[last], state.sCount[last] = rest, 0, state.blkIndent
+def _skip_to(state: StateBlock, line: int, at: int) -> None:
+    state.bMarks[line], state.tShift[line] = at, 0
+
+
+def _resume(state: StateBlock, line: int, end: int, at: int) -> None:
+    """What follows in the same line begins a paragraph."""
+    last, rest = _line_at(state, line, at), state.skipSpaces(at)
+    state.line = last + 1
+    if rest < state.eMarks[last]:
+        _skip_to(state, last, rest)
+        paragraph(state, last, end, False)
 
 
 def _comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -94,7 +98,7 @@ def _comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         return False
     if not silent:
         at = state.src.find("-->", _start(state, line))
-        _resume(state, line, len(state.src) if at < 0 else at + 3)
+        _resume(state, line, end, len(state.src) if at < 0 else at + 3)
     return True
 
 
@@ -115,7 +119,7 @@ def _tags(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     if silent:
         is_word = first.is_empty or (first.may_be_text and bool(first.attributes))
         return is_block or (is_alone and not is_word)
-    if first.name in _VERBATIM and _verbatim(state, line, first):
+    if _holds_code(state, first) and _verbatim(state, line, end, first):
         return True
     if not is_alone:
         return False
@@ -128,7 +132,17 @@ def _tags(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _verbatim(state: StateBlock, line: int, tag: Tag) -> bool:
+def _holds_code(state: StateBlock, tag: Tag) -> bool:
+    """Docsy's tabs do where they or their pane name a language."""
+    if tag.name == "tabpane":
+        state.env["pane"] = tag.attributes
+    if tag.name != "tab" or not tag.source.startswith("{{<"):
+        return tag.name in _VERBATIM
+    said = state.env.get("pane", {}) | tag.attributes
+    return said.get("text") != "true" and ("lang" in said or "langequalsheader" in said)
+
+
+def _verbatim(state: StateBlock, line: int, end: int, tag: Tag) -> bool:
     if tag.closes or tag.is_empty or tag.name in state.env.setdefault("unclosed", set()):
         return False
     start = _start(state, line) + len(tag.source)
@@ -139,7 +153,7 @@ def _verbatim(state: StateBlock, line: int, tag: Tag) -> bool:
     token = state.push("verbatim", "", 0)
     token.meta["tag"], token.content = tag, state.src[start : closing.start()]
     token.map = [line, _line_at(state, line, closing.end()) + 1]
-    _resume(state, line, closing.end())
+    _resume(state, line, end, closing.end())
     return True
 
 
@@ -205,7 +219,8 @@ def _fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     name, title = directive[1] or "div", (directive[2] or "").strip()
     state.line, last = line + 1, line + 1 + token.content.count("\n")
     options = _options(state, last)
-    if name in _CODE_DIRECTIVES:
+    first = _words(state, min(state.skipEmptyLines(state.line), state.lineMax))
+    if name in _CODE_DIRECTIVES or (not title and first.startswith(("$ ", ">>> "))):
         token.info = f'{title or "text"} title="{options.get("caption", "")}"'
         token.content = state.getLines(state.line, last, state.sCount[line], True)
     else:
@@ -228,7 +243,7 @@ def _meaning(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         return False
     if not silent:
         indent = state.sCount[line] + 2
-        _resume(state, line, _start(state, line) + 1)
+        _skip_to(state, line, state.skipSpaces(_start(state, line) + 1))
         state.sCount[line] = indent
         _push(state, Tag("meaning"))
         _body(state, line, end, indent)

@@ -4,12 +4,17 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
+from rich.emoji import Emoji
 
+from retrieval.chunking.plain import inline_text
 from sync.cleaning.markup.tags import Tag, arguments_in, tag_at
 
 _ATTRIBUTES = re.compile(r"\{(?::| ?(?=[.#][\w-]|[a-z-]{1,40}=))([^{}\n]{0,500}+)\}")
 _ROLE = re.compile(r"\{([a-z][\w:-]{0,40}+)\}`([^`]{1,500}+)`")
-_ICON = re.compile(r":((?:material|octicons|fontawesome|simple|lucide)-[\w-]{1,80}+):")
+_EMOJI = re.compile(r":[a-z][\w+-]{0,40}+:(?!\w)")
+# A plugin or a shared file defines such a reference.
+_REFERENCE = re.compile(r"\[([^\[\]]{1,200}+)\]\[(?:\w{1,50}+[.-][\w.-]{1,100}+)?\]")
+ICON = re.compile(r":((?:material|octicons|fontawesome|simple|lucide)-[\w-]{1,80}+):")
 _KEYS = re.compile(r"\+\+([\w-]{1,20}+(?:\+[\w-]{1,20}+){0,5}+)\+\+")
 _MARKED = re.compile(r"==(?=\w)([^=\n]{1,300}+)(?<=\S)==(?![\w=])")
 _LONGEST_PENDING = 1000
@@ -53,16 +58,21 @@ def _attributes(state: StateInline, silent: bool) -> bool:
 
 
 def _short_forms(state: StateInline, silent: bool) -> bool:
-    """MyST's roles, and the icons, keys and marks of Material for MkDocs."""
-    if state.src[state.pos] not in "{:+=" or state.src[state.pos - 1 : state.pos].isalnum():
+    """MyST's roles, emoji, and the icons, keys and marks of Material for MkDocs."""
+    first, before = state.src[state.pos], state.src[state.pos - 1 : state.pos]
+    if first not in "{:+=[" or (first != "{" and (before.isalnum() or before == "]")):
         return False
     where = state.src, state.pos, state.posMax
     if match := _ROLE.match(*where):
         tag = Tag("role", {"type": match[1], "text": match[2]})
-    elif match := _ICON.match(*where):
+    elif match := ICON.match(*where):
         tag = Tag("icon", {"icon": match[1]})
     elif match := _KEYS.match(*where):
         tag = Tag("role", {"type": "kbd", "text": match[1].title()})
+    elif (match := _EMOJI.match(*where)) and (emoji := Emoji.replace(match[0])) != match[0]:
+        tag = Tag("role", {"text": emoji})
+    elif not silent and (match := _REFERENCE.match(*where)):
+        tag = Tag("role", {"text": inline_text(match[1])})
     elif match := _MARKED.match(*where):
         tag = Tag("role", {"text": match[1]})
     else:

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from html import escape
 
 from markdown_it.token import Token
@@ -79,7 +80,8 @@ class _Renderer:
                 words = "".join(child.content for child in token.children or ())
                 return _opening("img", {"alt": words, "src": self._address(token, "src")})
             case "link_open":
-                return _opening("a", {"href": self._address(token, "href")})
+                bare = {"x-bare": ""} if token.markup == "autolink" else {}
+                return _opening("a", {"href": self._address(token, "href"), **bare})
             case "footnote_ref":
                 return f'<x-footnoteref note="{token.meta["id"]}"></x-footnoteref>'
             case "footnote_open":
@@ -150,5 +152,8 @@ def _verbatim(tag: Tag, content: str) -> str:
         return f"{_tag(Tag(tag.name, tag.attributes, '<=', is_paired=True))}{content}</{tag.name}>"
     code = content.strip()
     code = (literal(code[1:-1]) if code.startswith("{") else None) or content
-    language = tag.attributes.get("arg0") or tag.attributes.get("language", "")
-    return _code_block(textwrap.dedent(code), language)
+    said = tag.attributes
+    if tag.name != "tab":
+        return _code_block(textwrap.dedent(code), said.get("arg0") or said.get("language", ""))
+    block = _code_block(textwrap.dedent(code), said.get("lang", ""))
+    return f"{_tag(replace(tag, is_paired=True))}{block}</x-tab>"

@@ -26,7 +26,8 @@ def balanced(opening: str, closing: str, depth: int = 8) -> str:
 
 _BRACES = rf"(?(DEFINE)(?<braces>{balanced('{', '}')}))"
 _ANGLE = regex.compile(
-    r"<(?<closes>/)?(?<name>[A-Za-z][\w.-]*+)(?<arguments>(?:\s++(?:[\w:@#.-]++(?:\s*=\s*"
+    r"<(?<closes>/)?(?<name>[A-Za-z][\w.-]*+)"
+    r"""(?<arguments>(?:(?:\s++|(?<=["']))(?:[\w:@#.-]++(?:\s*=\s*"""
     r"""(?:"[^"]*+"|'[^']*+'|(?&braces)|[^\s"'<>{]+?(?=\s|/?>)))?|(?&braces)))*+)"""
     rf"\s*+(?<empty>/ ?)?>{_BRACES}"
 )

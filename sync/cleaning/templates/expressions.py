@@ -1,4 +1,4 @@
-"""The values and conditions of templates: names, literals and the filters that only pass text on."""
+"""The values and conditions of templates: names, literals and the simplest filters."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -20,7 +20,15 @@ _FILTERS: dict[str, Callable[[str, str], str]] = {
 }
 _ONLY_FORMAT = (
     *("markdownify", "escape", "escape_once", "safe", "safeHTML", "smartify", "strip_newlines"),
-    *("relative_url", "absolute_url", "url", "strip_html", "remove", "sort", "normalize_whitespace"),
+    *(
+        "relative_url",
+        "absolute_url",
+        "url",
+        "strip_html",
+        "remove",
+        "sort",
+        "normalize_whitespace",
+    ),
 )
 _LONGEST_VALUE = 100_000
 

@@ -24,6 +24,7 @@ MOST_CHARACTERS = 5_000_000
 
 _MARKUP = (".md", ".mdx", ".markdown", ".html", ".liquid", ".txt")
 _OF_A_GENERATOR = re.compile(r"\s*+(?:(?:site|page|include|config|space|props)\.|[$.])")
+_AMONG_ATTRIBUTES = re.compile(r'<\w++(?: [^<>" ]*+(?:"[^"]*+")?)*? $')
 _TEXTS = ("content", "text", "body", "message", "title")
 _MOST_STEPS = 200_000
 _DEEPEST = 10
@@ -42,7 +43,7 @@ class Filler:
         self._folder = folder
         self._includes = self._characters = self._steps = 0
         site = {"site": {"baseurl": "", "url": ""}, **(folder.variables if folder else {})}
-        own = {name: fields for name in ("$frontmatter", "frontmatter", "frontMatter")}
+        own = dict.fromkeys(("$frontmatter", "frontmatter", "frontMatter"), fields)
         own["page"] = {"meta": fields, **fields}
         substitutions = value_of("myst.substitutions", fields)
         plain = substitutions if isinstance(substitutions, dict) else {}
@@ -94,6 +95,8 @@ class Filler:
     def _gap(self, piece: Piece, why: str = "", instead: str | None = None) -> str:
         source = " ".join((piece.tag or piece).source[:120].split())
         self.unfilled[f"{source} ({why})" if why else source] = None
+        if _AMONG_ATTRIBUTES.search(piece.before):
+            return ""
         return instead or ("" if piece.begins_its_line and piece.kind != "variable" else GAP)
 
     def _counted(self, piece: Piece, text: str) -> str:
@@ -116,7 +119,9 @@ class Filler:
             return ""
         # Help texts show their product's own placeholders, such as {{ticket.id}}.
         is_template = self._folder is not None and expression[0] == " "
-        return self._gap(piece) if is_template or _OF_A_GENERATOR.match(expression) else piece.source
+        return (
+            self._gap(piece) if is_template or _OF_A_GENERATOR.match(expression) else piece.source
+        )
 
     def _expression(self, piece: Piece, context: _Context) -> str:
         expression = piece.parts["expression"]
@@ -147,7 +152,9 @@ class Filler:
             return _source_file(tag) or piece.source
         if tag.source.startswith("{%") and (text := self._control(node, tag, context)) is not None:
             return text
-        if piece.source == tag.source and (wanted := include_in(tag, self._arguments(tag, context))):
+        if piece.source == tag.source and (
+            wanted := include_in(tag, self._arguments(tag, context))
+        ):
             return self._include(piece, wanted, context, is_example=False)
         if tag.source.startswith("{") and "{{" in tag.source[2:]:
             return piece.source[:2] + self._file(piece.source[2:], context, is_code=True)
@@ -216,7 +223,9 @@ class Filler:
             if markup is None:
                 fragment = self._read(wanted.file, context)
             else:
-                fragment = self._admitted(Fragment(f"{wanted.file} {hash(markup)}", markup), context)
+                fragment = self._admitted(
+                    Fragment(f"{wanted.file} {hash(markup)}", markup), context
+                )
             text = wanted.cut(fragment.text)
         except NotIncluded as error:
             said = (text_of(wanted.arguments.get(name)) for name in (*_TEXTS, "children"))

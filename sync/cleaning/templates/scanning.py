@@ -28,6 +28,7 @@ _MODULE = (
 )
 _FORMS = {
     "escaped": r"\{\{(?<mark>[<%])/\*(?<words>(?s:(?!\{\{|\*/[>%]).){0,4000}+)\*/(?<end>[>%])\}\}",
+    "raw": r"(?<=v-pre>)\{\{[^{}]{0,500}+\}\}|::: ?v-pre\n(?:(?!:::).*+\n){0,200}+:::",
     "include": r"<!--\s*+@include:\s*+(?<file>[^\n<>]{1,300}?)\s*+-->"
     r"|\{!-? *+(?<file>[^\s{}!]++)(?: *+!lines=(?<lines>[\d -]++)| *+!)\}",
     "snippet": r"-++8<-++ ++[\"'](?<file>[^\"'\n]++)[\"']"
@@ -46,7 +47,7 @@ _PATTERNS = {kind: regex.compile(form, regex.MULTILINE) for kind, form in _FORMS
 _ONLY_IN_PROSE = ("comment", "module", "heading id", "listing", "directive")
 _OPENER = regex.compile(
     r"(?<!\\)(?:\{|<(?:!--|<< |/?[A-Z]|code class=\"e)|%%)|\\\{#|(?<![-;])-++8<"
-    r"|(?:(?<!`)```++|(?<!:):::++)\{|^(?:import |export |\[)",
+    r"|(?:(?<!`)```++|(?<!:):::++)\{|^(?:import |export |\[|::: ?v-pre)",
     regex.MULTILINE,
 )
 _CODE_SPAN = regex.compile(

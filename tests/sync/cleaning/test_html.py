@@ -78,11 +78,11 @@ def test_pages_that_are_no_articles_are_named(html, reason):
             "| Plan | Limit | Limit |\n| --- | --- | --- |\n| Pro | a\\|b | 1 2 |\n| Pro | c | 3 |",
         ),
         ("<table><tr><td><p>One</p><p>Two</p></td></tr></table>", "One\n\nTwo"),
-        ("<details><summary>Why?</summary>Because.</details>", "**Why?**\n\nBecause."),
+        ("<details><summary>Why?</summary>Because.</details>", "## Why? {#}\n\nBecause."),
         (
             '<div><div role="tablist"><button role="tab">Mac</button><button role="tab">PC</button>'
             '</div><div role="tabpanel">Cmd</div><div role="tabpanel" hidden>Ctrl</div></div>',
-            "**Mac:**\n\nCmd\n\n**PC:**\n\nCtrl",
+            "## Mac {#}\n\nCmd\n\n## PC {#}\n\nCtrl",
         ),
     ],
 )

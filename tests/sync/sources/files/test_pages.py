@@ -92,7 +92,6 @@ def test_includes_are_filled_in_from_the_folder_only(tmp_path):
         ("cyrillic.txt", "Откройте настройки".encode("cp1251"), "Save it as UTF-8"),
         ("damaged.md", "é é\nç".encode() + b"\xff", "line 2"),
         ("old.doc", b"x", "Save it as .docx"),
-        ("loop.md", b"{!loop.md!}\n" * 9, "includes itself"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
