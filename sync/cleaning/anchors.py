@@ -10,9 +10,7 @@ from sync.cleaning.elements import HEADINGS, words_of
 from sync.cleaning.labels import LABEL
 
 
-def set_anchors(
-    root: HtmlElement, slug: Callable[[str], str] = github_slug, joiner: str = "-"
-) -> None:
+def set_anchors(root: HtmlElement, slug: Callable[[str], str], joiner: str) -> None:
     """Written out only where the heading's words, as they will be stored, do not give it."""
     uses: Counter[str] = Counter()
     for heading in root.iter(*HEADINGS):

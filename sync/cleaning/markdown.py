@@ -1,11 +1,13 @@
 """Markdown and MDX as written for a site generator, reduced to what a reader would see."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from lxml.html import HtmlElement
 
 from retrieval.chunking.plain import inline_text
+from retrieval.chunking.sections import github_slug
 from sync.cleaning import html_tree
 from sync.cleaning.anchors import set_anchors
 from sync.cleaning.cleaned import Cleaned
@@ -20,20 +22,33 @@ _ALERT = re.compile(r"\[!(\w++)\][+-]?(.*)")
 _FEWEST_IN_CONTENTS = 3
 
 
+@dataclass(frozen=True)
+class Setting:
+    """Where a page is published, and how its generator spells links and anchors."""
+
+    url: str | None = None
+    resolve: Callable[[str], str] = str
+    slug: Callable[[str], str] = github_slug
+    joiner: str = "-"
+
+
 def clean_markdown(text: str, url: str | None = None, is_typed: bool = False) -> Cleaned:
     """For a text that stands alone. One in a folder is filled in from there, then converted."""
-    return convert(fill_in(text), url, is_typed)
+    return convert(fill_in(text), Setting(url), is_typed)
 
 
-def convert(page: Cleaned, url: str | None, is_typed: bool = False) -> Cleaned:
+def convert(page: Cleaned, setting: Setting, is_typed: bool = False) -> Cleaned:
     """For a page as `fill_in` leaves it."""
     root = html_tree.parse(f"<body>{to_html(page.markdown, is_typed)}")
     html_tree.drop_unshown(root)
     unfilled = read_components(root)
     _read_alerts(root)
     _drop_contents(root)
-    set_anchors(root)
-    markdown = to_markdown(root, url)
+    set_anchors(root, setting.slug, setting.joiner)
+    for element in root.iter("a", "img"):
+        name = "href" if element.tag == "a" else "src"
+        element.set(name, setting.resolve(element.get(name, "")))
+    markdown = to_markdown(root, setting.url)
     title = page.title or opening_title(markdown)
     return replace(page, title=title, markdown=markdown, unfilled=(*page.unfilled, *unfilled))
 

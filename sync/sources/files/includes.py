@@ -33,7 +33,7 @@ class Includes:
 
     @cached_property
     def variables(self) -> Mapping[str, Any]:
-        return site_variables(self._root, lambda path: self._text_of(path).text)
+        return site_variables(self._root, self._may_read)
 
     def read(self, reference: str, near: str) -> Fragment:
         key = reference, (self._root / near).parent
@@ -44,6 +44,10 @@ class Includes:
         fragment = self._text_of(path)
         self.used.add(fragment.name)
         return fragment
+
+    def _may_read(self, path: Path) -> bool:
+        is_inside = path.resolve().is_relative_to(self._real_root)
+        return is_inside and not self._why_withheld(path, Cleaned(None, ""))
 
     def _find(self, reference: str, folder: Path) -> Path | None:
         places = (Path(os.path.normpath(path)) for path in self._places(reference, folder))

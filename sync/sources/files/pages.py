@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -11,17 +10,17 @@ from pathlib import Path, PurePosixPath
 from retrieval.documents import Document, DocumentKey, digest
 from sync.cleaning import Cleaned, clean_page, clean_text
 from sync.cleaning.front_matter import opening_marks, split_front_matter
-from sync.cleaning.markdown import convert, opening_title
+from sync.cleaning.markdown import Setting, convert, opening_title
 from sync.cleaning.marks import stamps_on
 from sync.cleaning.templates import fill_in
 from sync.cleaning.transcripts import is_transcript
 from sync.cleaning.visibility import FOR_STAFF, Visibility
 from sync.source import Event, Gone, Notice, Upsert
 from sync.sources import limits
-from sync.sources.files import addresses
 from sync.sources.files.addresses import HTML_SUFFIXES, MARKDOWN_SUFFIXES
 from sync.sources.files.decoding import read_text
-from sync.sources.files.includes import FRAGMENT_FOLDERS, Includes
+from sync.sources.files.includes import FRAGMENT_FOLDERS
+from sync.sources.files.project import Project
 from sync.sources.files.shortcuts import Shortcuts
 from sync.sources.files.walking import File
 from sync.sources.sandbox import confined, converted
@@ -45,7 +44,9 @@ class Pages:
 
     def read(self, file: File) -> Iterator[Event]:
         key, suffix = DocumentKey(file.name), file.path.suffix.lower()
-        if any(folder in FRAGMENT_FOLDERS for folder in _folders_of(file)):
+        if any(
+            folder in FRAGMENT_FOLDERS for folder in PurePosixPath(file.name.lower()).parts[:-1]
+        ):
             yield Gone(key, _FRAGMENT)
             return
         is_binary = suffix in _BINARY
@@ -60,43 +61,27 @@ class Pages:
             yield from self._convert(file)
 
     def _read_markdown(self, file: File) -> Iterator[Event]:
-        text, key = read_text(file.path), DocumentKey(file.name)
-        filled = fill_in(text, file.name, self._includes)
-        if self._is_fragment(file, split_front_matter(text)):
+        text, key, project = read_text(file.path), DocumentKey(file.name), self._project
+        if project.is_fragment(file):
             yield Gone(key, _FRAGMENT)
             return
-        url = addresses.address_by_path(file.name, self.base_url)
+        filled = fill_in(text, file.name, project.includes)
 
         def events() -> Iterator[Event]:
-            page = converted(_with_markdown, filled.markdown, replace(filled, markdown=""), url)
+            setting = project.setting_of(file.name, filled)
+            page = converted(_with_markdown, filled.markdown, replace(filled, markdown=""), setting)
             yield self._event(file, replace(page, title=page.title or _heading_of(page)))
 
-        fingerprint = digest(text, filled.markdown, filled.title or "", *filled.unfilled)
+        read = text, filled.markdown, filled.title or "", *filled.unfilled
+        fingerprint = digest(project.fingerprint, *read)
         yield from self.shortcuts.unless_unchanged(key, fingerprint, events())
 
-    def _is_fragment(self, file: File, page: Cleaned) -> bool:
-        """A page with a title is published even if another repeats it, unless its name forbids."""
-        is_partial = file.path.name.startswith("_") and not file.path.name.startswith("_index.")
-        if page.title or opening_title(page.markdown.lstrip()):
-            return is_partial and file.name in self._included
-        is_kept_apart = not {"snippets", "partials"}.isdisjoint(_folders_of(file))
-        return is_partial or is_kept_apart or file.name in self._included
-
     @cached_property
-    def _includes(self) -> Includes:
-        return Includes(self.root, self._why_not_included)
-
-    @cached_property
-    def _included(self) -> set[str]:
-        for file in self.files:
-            if file.path.suffix.lower() in MARKDOWN_SUFFIXES:
-                with suppress(limits.Unreadable, OSError, UnicodeError):
-                    limits.check_size(file.path, limits.PAGE_BYTES)
-                    fill_in(read_text(file.path), file.name, self._includes)
-        return self._includes.used
+    def _project(self) -> Project:
+        return Project(self.root, self.files, self.base_url, self._why_not_included)
 
     def _convert(self, file: File) -> Iterator[Event]:
-        path, url = file.path, addresses.address_by_path(file.name, self.base_url)
+        path, url = file.path, self._project.address_of(file.name, Cleaned(None, ""))
         if path.suffix.lower() in _BINARY:
             [(page, scanned)] = confined(_read_binary, path, url)
         else:
@@ -119,7 +104,7 @@ class Pages:
             id=file.name,
             title=page.title or _title_from(file.path),
             text=page.markdown,
-            url=addresses.address_of(file.name, page, self.base_url),
+            url=self._project.address_of(file.name, page),
             updated_at=page.updated_at,
         )
         return Upsert(document)
@@ -140,12 +125,8 @@ class Pages:
         return self.why_withheld(path) or self._why_marked(path, fragment)
 
 
-def _with_markdown(markdown: str, page: Cleaned, url: str | None) -> Cleaned:
-    return convert(replace(page, markdown=markdown), url)
-
-
-def _folders_of(file: File) -> tuple[str, ...]:
-    return PurePosixPath(file.name.lower()).parts[:-1]
+def _with_markdown(markdown: str, page: Cleaned, setting: Setting) -> Cleaned:
+    return convert(replace(page, markdown=markdown), setting)
 
 
 def _read_binary(path: Path, url: str | None) -> Iterator[tuple[Cleaned, int]]:

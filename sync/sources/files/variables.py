@@ -1,4 +1,4 @@
-"""The variables that a generator's settings give to every page."""
+"""A generator's settings, and the variables that they give to every page."""
 
 import json
 import tomllib
@@ -8,30 +8,25 @@ from typing import Any
 
 import yaml
 
-from sync.cleaning.templates import NotIncluded
+from sync.sources.files.decoding import read_text
+from sync.sources.limits import Unreadable
 
 _HUGO = tuple(f"{name}.{kind}" for name in ("hugo", "config") for kind in ("toml", "yaml", "yml"))
 _MOST_DATA_FILES = 100
-_LONGEST_PARSED = 200_000
+_LARGEST_PARSED = 200_000
 
 
-def site_variables(root: Path, read: Callable[[Path], str]) -> dict[str, Any]:
-    def parsed(path: Path) -> Any:
-        try:
-            text = read(path) if path.is_file() else ""
-            if not text or len(text) > _LONGEST_PARSED:
-                return None
-            if path.suffix == ".toml":
-                return tomllib.loads(text)
-            return json.loads(text) if path.suffix == ".json" else yaml.load(text, yaml.BaseLoader)
-        except (NotIncluded, yaml.YAMLError, ValueError, RecursionError):
-            return None
+def settings_in(path: Path) -> dict[str, Any]:
+    return _table(_parsed(path))
 
+
+def site_variables(root: Path, may_read: Callable[[Path], bool]) -> dict[str, Any]:
     def settings(*names: str) -> dict[str, Any]:
-        return _table(next(filter(None, (parsed(root / name) for name in names)), None))
+        paths = filter(may_read, (root / name for name in names))
+        return next(filter(None, map(settings_in, paths)), {})
 
     files = sorted([*root.glob("_data/*.y*ml"), *root.glob("_data/*.json")])[:_MOST_DATA_FILES]
-    data = {path.stem: parsed(path) for path in files}
+    data = {path.stem: _parsed(path) for path in files if may_read(path)}
     mkdocs = settings("mkdocs.yml", "mkdocs.yaml")
     return {
         **_table(mkdocs.get("extra")),
@@ -42,6 +37,18 @@ def site_variables(root: Path, read: Callable[[Path], str]) -> dict[str, Any]:
         "space": {"vars": settings(".gitbook/vars.yaml")},
         "params": _table(settings(*_HUGO).get("params")) or settings("config/_default/params.toml"),
     }
+
+
+def _parsed(path: Path) -> Any:
+    try:
+        if not path.is_file() or path.stat().st_size > _LARGEST_PARSED:
+            return None
+        text = read_text(path)
+        if path.suffix == ".toml":
+            return tomllib.loads(text)
+        return json.loads(text) if path.suffix == ".json" else yaml.load(text, yaml.BaseLoader)
+    except (Unreadable, OSError, yaml.YAMLError, ValueError, RecursionError):
+        return None
 
 
 def _table(value: object) -> dict[str, Any]:

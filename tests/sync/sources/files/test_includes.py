@@ -2,7 +2,7 @@
 
 import pytest
 
-from sync.cleaning.markdown import convert
+from sync.cleaning.markdown import Setting, convert
 from sync.cleaning.templates import fill_in
 from sync.sources.files.includes import Includes
 from tests.sync.sources.files.reading import Listing, write
@@ -101,6 +101,6 @@ def test_an_include_reads_nothing_outside_the_folder_or_withheld(tmp_path, name)
 def test_what_cannot_be_filled_is_reported_and_never_quoted(tmp_path, page, text, reported):
     for name, content in {"a.md": page, "b.md": "B\n\n{!a.md!}", "c.md": "C"}.items():
         write(tmp_path, name, content)
-    cleaned = convert(fill_in(page, "a.md", Includes(tmp_path, lambda *_: None)), None)
+    cleaned = convert(fill_in(page, "a.md", Includes(tmp_path, lambda *_: None)), Setting())
     assert cleaned.markdown == text
     assert [each for each in cleaned.unfilled if reported in each]
