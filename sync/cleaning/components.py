@@ -48,7 +48,7 @@ def read_components(root: HtmlElement) -> list[str]:
         element.set("x-name", name)
         element.tag = "span" if _is_in_a_sentence(element) else "div"
         _RULES.get(name, _unknown)(element)
-        is_unknown = name not in _RULES
+        is_unknown = _RULES.get(name, _conditional) is _conditional
         if is_unknown and not len(element) and not words_of(element):
             unfilled.append(" ".join(element.get("x-source", "").split()) or f"{{{name}}}")
     for pre in root.xpath(".//pre[@x-title != '']"):
@@ -112,6 +112,8 @@ def _link(element: HtmlElement) -> None:
     """A card, a button or an embedded page."""
     target = _first(element, *_TARGETS, "src", "arg0")
     title = _first(element, *_TITLES, "caption")
+    if target == element.get("page") and not PurePosixPath(target).suffix:
+        target += ".md"
     if element.find(".//a") is not None and not title:
         return
     anchor = element.makeelement("a", {"href": target})
@@ -173,6 +175,7 @@ def _fold(element: HtmlElement) -> None:
     if text := _first(element, *_TEXTS):
         _add_text(element, text, is_aside=False)
     element.tag = "div" if title else "details"
+    element.set("x-anchor", _first(element, "id"))
     labels.label(element, title)
 
 
@@ -250,6 +253,8 @@ def _role(element: HtmlElement) -> None:
     kind, text = element.get("type"), _NAMED_TARGET.sub("", element.get("text", ""))
     element.tag = "code" if kind in _CODE_ROLES else "span"
     element.text = text.replace("-->", ">") if kind == "menuselection" else text.lstrip("~")
+    if kind in ("ref", "doc", "any"):
+        element.set("x-target", element.get("text", "").rpartition("<")[2].rstrip(">"))
     if kind in ("pep", "rfc"):
         element.text = f"{kind.upper()} {text}"
 
@@ -273,6 +278,14 @@ def _for_some(element: HtmlElement) -> None:
     """Mintlify shows what is `for="agents"` to no reader of the page."""
     if element.get("for", "humans") != "humans":
         element.drop_tree()
+
+
+def _conditional(element: HtmlElement) -> None:
+    """Sphinx shows it in some builds only, and an internal one may be meant."""
+    if not re.fullmatch(
+        r"(?:\w++ or )*html(?: or \w++)*+|not (?:latex|man|epub)", _first(element, "title")
+    ):
+        element.text, element[:] = "", []
 
 
 def _footnotes(root: HtmlElement) -> None:
@@ -312,6 +325,7 @@ _RULES: dict[str, Rule] = {
     **_named(_role, "role"),
     **_named(_badge, "badge required optional removed beta experimental"),
     **_named(_meaning, "meaning"),
+    **_named(_conditional, "only ifconfig"),
     **_named(_for_some, "visibility"),
     **_named(_nothing, "tabs tabpane tabset accordiongroup cardgroup cardpane columns column grid"),
     **_named(_nothing, "div raw vpre updates footnote"),

@@ -21,6 +21,8 @@ _PROPERTY_LINES = 12
 _OBJECT = re.compile(r"(?:\A|(?m:^)export const (?:meta|metadata|frontmatter) = )\{(\s[^{}]*+)")
 _OBJECT_FIELD = re.compile(r"""(?:^|[,\n]) {0,8}["']?(\w++)["']?: *+["'\[]*+([\w -]*+)""")
 _ITEM = re.compile(r"\n *+- (.*)")
+_LISTED_FIELD = re.compile(r"^ *+:([\w -]{1,40}+): ++(.*)", re.MULTILINE)
+_FIELD_LIST = re.compile(r"(?:(?::[\w -]++:(?: .*+)?|\.\. meta::| ++:.*+|)\n){0,60}+")
 _LONGEST_PARSED = 10_000
 _YES = ("true", "yes", "on", "1")
 _DATES = ("updated_at", "updated", "last_updated", "last_modified_at", "lastmod", "date")
@@ -61,6 +63,12 @@ def split_front_matter(text: str) -> Cleaned:
         redirect=fields.get("redirect_to") or None,
         fields={str(name): value for name, value in parsed},
     )
+
+
+def with_fields(text: str) -> Cleaned:
+    """As `split_front_matter`, for the fields that reStructuredText begins with."""
+    opening = found[0] if (found := _FIELD_LIST.match(text)) else ""
+    return Cleaned(None, text[len(opening) :], marks_in(_LISTED_FIELD.findall(opening)))
 
 
 def _marks_in_object(text: str) -> tuple[Mark, ...]:

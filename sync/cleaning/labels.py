@@ -64,7 +64,8 @@ def _announce(tab: HtmlElement) -> None:
         above = group.getprevious()
     if above is None or above.tag != "p":
         return
-    if (words := words_of(above)).endswith(":") and len(words) <= _LONGEST_LABEL:
+    words = words_of(above)
+    if words.endswith(":") and ". " not in words and len(words) <= _LONGEST_LABEL:
         repeated = copy.deepcopy(above)
         repeated.tail = repeated.attrib.pop("x-repeated", None)
         put_first(tab, repeated)

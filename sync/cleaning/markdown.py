@@ -1,8 +1,8 @@
 """Markdown and MDX as written for a site generator, reduced to what a reader would see."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from lxml.html import HtmlElement
 
@@ -16,6 +16,7 @@ from sync.cleaning.elements import caption, put_first
 from sync.cleaning.html import to_markdown
 from sync.cleaning.markup import to_html
 from sync.cleaning.templates import fill_in
+from sync.cleaning.templates.filling import GAP
 
 _OPENING_TITLE = re.compile(r"(?:!\[.*\n+)?(?:# +(.+)|(.+)\n=+[ \t]*(?:\n|$))")
 _ALERT = re.compile(r"\[!(\w++)\][+-]?(.*)")
@@ -30,6 +31,8 @@ class Setting:
     resolve: Callable[[str], str] = str
     slug: Callable[[str], str] = github_slug
     joiner: str = "-"
+    targets: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """The title and the link that each of Sphinx's labels and page names stands for."""
 
 
 def clean_markdown(text: str, url: str | None = None, is_typed: bool = False) -> Cleaned:
@@ -39,15 +42,21 @@ def clean_markdown(text: str, url: str | None = None, is_typed: bool = False) ->
 
 def convert(page: Cleaned, setting: Setting, is_typed: bool = False) -> Cleaned:
     """For a page as `fill_in` leaves it."""
-    root = html_tree.parse(f"<body>{to_html(page.markdown, is_typed)}")
+    return convert_tree(html_tree.parse(f"<body>{to_html(page.markdown, is_typed)}"), page, setting)
+
+
+def convert_tree(root: HtmlElement, page: Cleaned, setting: Setting) -> Cleaned:
+    """For what a page's markup was parsed into."""
     html_tree.drop_unshown(root)
     unfilled = read_components(root)
+    _read_references(root, setting.targets)
     _read_alerts(root)
     _drop_contents(root)
     set_anchors(root, setting.slug, setting.joiner)
     for element in root.iter("a", "img"):
         name = "href" if element.tag == "a" else "src"
-        element.set(name, setting.resolve(element.get(name, "")))
+        target = element.get(name, "")
+        element.set(name, "" if GAP in target else setting.resolve(target))
     markdown = to_markdown(root, setting.url)
     title = page.title or opening_title(markdown)
     return replace(page, title=title, markdown=markdown, unfilled=(*page.unfilled, *unfilled))
@@ -60,6 +69,15 @@ def opening_title(markdown: str) -> str | None:
         return None
     words = re.sub(r"\{#[^\s{}]*\}$| #+$", "", (heading[1] or heading[2])[:500].strip())
     return inline_text(words) or None
+
+
+def _read_references(root: HtmlElement, targets: Mapping[str, tuple[str, str]]) -> None:
+    for reference in root.xpath(".//*[@x-target]"):
+        name = reference.get("x-target").lower()
+        if found := targets.get(name) or targets.get(name.rpartition("/")[2]):
+            reference.tag = "a"
+            reference.set("href", found[1])
+            reference.text = found[0] if reference.text.lower() == name else reference.text
 
 
 def _read_alerts(root: HtmlElement) -> None:

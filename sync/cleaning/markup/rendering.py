@@ -68,7 +68,7 @@ class _Renderer:
             case "code_inline":
                 return f"<code>{escape(token.content)}</code>"
             case "fence" | "code_block":
-                return _code_block(token.content, token.info.strip())
+                return code_block_html(token.content, token.info.strip())
             case "verbatim":
                 return _verbatim(token.meta["tag"], token.content)
             case "tag":
@@ -78,10 +78,10 @@ class _Renderer:
                 return f'<span id="{escape(token.content)}"></span>' if token.content else ""
             case "image":
                 words = "".join(child.content for child in token.children or ())
-                return _opening("img", {"alt": words, "src": self._address(token, "src")})
+                return opening_tag("img", {"alt": words, "src": self._address(token, "src")})
             case "link_open":
                 bare = {"x-bare": ""} if token.markup == "autolink" else {}
-                return _opening("a", {"href": self._address(token, "href"), **bare})
+                return opening_tag("a", {"href": self._address(token, "href"), **bare})
             case "footnote_ref":
                 return f'<x-footnoteref note="{token.meta["id"]}"></x-footnoteref>'
             case "footnote_open":
@@ -91,7 +91,7 @@ class _Renderer:
         if not token.tag:
             return ""
         start = {"start": str(token.attrs["start"])} if "start" in token.attrs else {}
-        return f"</{token.tag}>" if token.nesting < 0 else _opening(token.tag, start)
+        return f"</{token.tag}>" if token.nesting < 0 else opening_tag(token.tag, start)
 
     def _address(self, token: Token, name: str) -> str:
         address = str(token.attrs[name])
@@ -121,22 +121,22 @@ def _tag(tag: Tag) -> str:
         if is_text and (attributes or name not in _NEEDS_NO_END) and not is_hidden(attributes):
             return escape(tag.source)
         ending = f"</{name}>" if tag.closes or (tag.is_empty and name != "br") else ""
-        return ending if tag.closes else _opening(name, attributes) + ending
+        return ending if tag.closes else opening_tag(name, attributes) + ending
     if is_xml or is_text:
         return escape(tag.source)
     name = "x-" + _NOT_IN_A_NAME.sub("", tag.name.lower())
     if tag.closes:
         return f"</{name}>" if tag.is_paired else "<!---->"
-    opening = _opening(name, attributes | {"x-source": tag.source[:200]})
+    opening = opening_tag(name, attributes | {"x-source": tag.source[:200]})
     return opening if tag.is_paired else f"{opening}</{name}>"
 
 
-def _opening(name: str, attributes: Mapping[str, str]) -> str:
+def opening_tag(name: str, attributes: Mapping[str, str]) -> str:
     said = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
     return f"<{name}{said}>"
 
 
-def _code_block(code: str, info: str) -> str:
+def code_block_html(code: str, info: str) -> str:
     """Generators name a block in brackets, in a `title`, or in bare words after its language."""
     language = found[0] if (found := _LANGUAGE.match(info)) else ""
     arguments = arguments_in(info[len(language) :])
@@ -144,7 +144,7 @@ def _code_block(code: str, info: str) -> str:
     title = bracketed[1] if bracketed else arguments.get("title") or arguments.get("filename", "")
     words = (word for key, word in arguments.items() if key.startswith("arg") and "{" not in word)
     attributes = {"class": f"language-{language}", "x-title": title, "x-words": " ".join(words)}
-    return f"{_opening('pre', attributes)}{escape(code)}</pre>"
+    return f"{opening_tag('pre', attributes)}{escape(code)}</pre>"
 
 
 def _verbatim(tag: Tag, content: str) -> str:
@@ -154,6 +154,6 @@ def _verbatim(tag: Tag, content: str) -> str:
     code = (literal(code[1:-1]) if code.startswith("{") else None) or content
     said = tag.attributes
     if tag.name != "tab":
-        return _code_block(textwrap.dedent(code), said.get("arg0") or said.get("language", ""))
-    block = _code_block(textwrap.dedent(code), said.get("lang", ""))
+        return code_block_html(textwrap.dedent(code), said.get("arg0") or said.get("language", ""))
+    block = code_block_html(textwrap.dedent(code), said.get("lang", ""))
     return f"{_tag(replace(tag, is_paired=True))}{block}</x-tab>"

@@ -27,7 +27,7 @@ _OF_A_GENERATOR = re.compile(r"\s*+(?:(?:site|page|include|config|space|props)\.
 _AMONG_ATTRIBUTES = re.compile(r'<\w++(?: [^<>" ]*+(?:"[^"]*+")?)*? $')
 _TEXTS = ("content", "text", "body", "message", "title")
 _MOST_STEPS = 200_000
-_DEEPEST = 10
+DEEPEST = 10
 
 
 @dataclass(frozen=True)
@@ -252,7 +252,7 @@ class Filler:
             raise NotIncluded(f"a loop: {' includes '.join((*context.files, fragment.name))}")
         self._includes += bool(fragment.name)
         is_large = self._includes > MOST_INCLUDES or self._characters > MOST_CHARACTERS
-        if is_large or len(context.files) > _DEEPEST:
+        if is_large or len(context.files) > DEEPEST:
             raise NotIncluded("the page includes too much")
         return fragment
 

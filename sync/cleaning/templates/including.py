@@ -12,7 +12,7 @@ from sync.cleaning.templates import regions
 from sync.cleaning.templates.scanning import Piece
 
 _PART = re.compile(r"([^#:{]*+)(?:[#:]([A-Za-z][\w-]*+))?(?:[:{](\d*+)[:,]?(\d*+)\}?)?")
-_OPTION = re.compile(r":([\w-]++): *+(.*)")
+OPTION = re.compile(r":([\w-]++): *+(.*)")
 _LANGUAGE = re.compile(r"\{[\d, -]*+([a-z#+]++)")
 _TAGS = (
     *("include", "include_relative", "include_cached", "include-markdown", "render", "readfile"),
@@ -38,11 +38,11 @@ def includes_of(piece: Piece) -> Iterator[Include]:
         fence = f"{language[1] if language else _language(parts['file'])} {name}"
         yield Include(parts["file"], partial(regions.region, name=parts["region"][1:]), {}, fence)
     elif piece.kind == "directive":
-        options = dict(_OPTION.findall(parts["options"]))
+        options = dict(OPTION.findall(parts["options"]))
         language = options.get("language", _language(parts["file"]))
-        yield Include(parts["file"], _cut_by(options), {}, language if parts["code"] else None)
+        yield Include(parts["file"], cut_by(options), {}, language if parts["code"] else None)
     elif parts.get("lines"):
-        yield Include(parts["file"], _cut_by(parts))
+        yield Include(parts["file"], cut_by(parts))
     else:
         for line in (parts["file"] or parts["files"]).split("\n"):
             if line.strip() and not line.strip().startswith(";"):
@@ -58,7 +58,7 @@ def include_in(tag: Tag, arguments: Mapping[str, Any]) -> Include | None:
     file = file.rstrip(",")
     is_code = tag.attributes.get("code") == "true"
     fence = tag.attributes.get("lang", _language(file)) if is_code else None
-    cut = _cut_by(tag.attributes) if tag.name == "include-markdown" else regions.region
+    cut = cut_by(tag.attributes) if tag.name == "include-markdown" else regions.region
     return Include(file, cut, arguments, fence)
 
 
@@ -70,7 +70,7 @@ def _with_part(reference: str) -> Include:
     return Include(file, lambda text: regions.lines_of(regions.region(text, name), first, last))
 
 
-def _cut_by(options: Mapping[str, str]) -> Callable[[str], str]:
+def cut_by(options: Mapping[str, str]) -> Callable[[str], str]:
     start = options.get("start-after") or options.get("start", "")
     end = options.get("end-before") or options.get("end", "")
     first, dash, last = options.get("lines", "").strip().partition("-")

@@ -52,11 +52,11 @@ class Links:
 
     def resolve(self, page: str, target: str) -> str:
         path, mark, anchor = target.partition("#")
-        path = unquote(path.partition("?")[0])
+        path, asks, query = unquote(path).partition("?")
         if not path or ":" in path or path.startswith("//") or not self.base_url:
             return target
         if found := next(filter(None, map(self._by_stem.get, self._stems(page, path))), None):
-            return found + mark + anchor
+            return found + asks + quote(query, safe="=&+") + mark + anchor
         suffix = PurePosixPath(path).suffix.lower()
         if path.startswith("/") or suffix in ("", *BUILT_SUFFIXES, *HTML_SUFFIXES):
             return target

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sync.cleaning import Cleaned
-from sync.cleaning.front_matter import split_front_matter
+from sync.cleaning.front_matter import split_front_matter, with_fields
 from sync.cleaning.templates import Fragment, NotIncluded
 from sync.sources.files.decoding import read_text
 from sync.sources.files.variables import site_variables
@@ -79,7 +79,7 @@ class Includes:
             text = read_text(path).replace("\r\n", "\n")
         except (Unreadable, OSError, UnicodeError):
             raise NotIncluded("it cannot be read as text, or is too large") from None
-        page = split_front_matter(text)
+        page = (with_fields if path.suffix == ".rst" else split_front_matter)(text)
         linked = self._root / real.relative_to(self._real_root)
         if self._why_withheld(path, page) or self._why_withheld(linked, page):
             raise NotIncluded("it is withheld")

@@ -13,11 +13,12 @@ from sync.cleaning.front_matter import opening_marks, split_front_matter
 from sync.cleaning.markdown import Setting, convert, opening_title
 from sync.cleaning.marks import stamps_on
 from sync.cleaning.templates import fill_in
+from sync.cleaning.templates.restructured import with_includes
 from sync.cleaning.transcripts import is_transcript
 from sync.cleaning.visibility import FOR_STAFF, Visibility
 from sync.source import Event, Gone, Notice, Upsert
 from sync.sources import limits
-from sync.sources.files.addresses import HTML_SUFFIXES, MARKDOWN_SUFFIXES
+from sync.sources.files.addresses import BUILT_SUFFIXES, HTML_SUFFIXES
 from sync.sources.files.decoding import read_text
 from sync.sources.files.includes import FRAGMENT_FOLDERS
 from sync.sources.files.project import Project
@@ -26,7 +27,7 @@ from sync.sources.files.walking import File
 from sync.sources.sandbox import confined, converted
 
 _BINARY = (".pdf", ".docx")
-PAGE_SUFFIXES = (*MARKDOWN_SUFFIXES, *HTML_SUFFIXES, ".txt", *_BINARY)
+PAGE_SUFFIXES = (*BUILT_SUFFIXES, *HTML_SUFFIXES, ".txt", *_BINARY)
 _FRAGMENT = "a fragment that other pages include"
 _CHAT = f"a chat transcript or a mail. {FOR_STAFF}; to publish it, add --kind articles"
 
@@ -51,8 +52,8 @@ class Pages:
             return
         is_binary = suffix in _BINARY
         limits.check_size(file.path, limits.DOCUMENT_BYTES if is_binary else limits.PAGE_BYTES)
-        if suffix in MARKDOWN_SUFFIXES:
-            yield from self._read_markdown(file)
+        if suffix in BUILT_SUFFIXES:
+            yield from self._read_source(file)
         elif is_binary or suffix in HTML_SUFFIXES:
             with file.path.open("rb") as content:
                 fingerprint = hashlib.file_digest(content, "sha256").hexdigest()
@@ -60,16 +61,18 @@ class Pages:
         else:
             yield from self._convert(file)
 
-    def _read_markdown(self, file: File) -> Iterator[Event]:
+    def _read_source(self, file: File) -> Iterator[Event]:
         text, key, project = read_text(file.path), DocumentKey(file.name), self._project
         if project.is_fragment(file):
             yield Gone(key, _FRAGMENT)
             return
-        filled = fill_in(text, file.name, project.includes)
+        is_restructured = file.path.suffix.lower() == ".rst"
+        filled = (with_includes if is_restructured else fill_in)(text, file.name, project.includes)
 
         def events() -> Iterator[Event]:
             setting = project.setting_of(file.name, filled)
-            page = converted(_with_markdown, filled.markdown, replace(filled, markdown=""), setting)
+            head = replace(filled, markdown="")
+            page = converted(_converted, filled.markdown, head, setting, is_restructured)
             yield self._event(file, replace(page, title=page.title or _heading_of(page)))
 
         read = text, filled.markdown, filled.title or "", *filled.unfilled
@@ -125,8 +128,13 @@ class Pages:
         return self.why_withheld(path) or self._why_marked(path, fragment)
 
 
-def _with_markdown(markdown: str, page: Cleaned, setting: Setting) -> Cleaned:
-    return convert(replace(page, markdown=markdown), setting)
+def _converted(text: str, head: Cleaned, setting: Setting, is_restructured: bool) -> Cleaned:
+    page = replace(head, markdown=text)
+    if not is_restructured:
+        return convert(page, setting)
+    from sync.cleaning.restructured import convert_restructured
+
+    return convert_restructured(page, setting)
 
 
 def _read_binary(path: Path, url: str | None) -> Iterator[tuple[Cleaned, int]]:

@@ -7,13 +7,15 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from retrieval.documents import digest
-from sync.cleaning import Cleaned
-from sync.cleaning.front_matter import split_front_matter
+from sync.cleaning import Cleaned, slugs
+from sync.cleaning.front_matter import split_front_matter, with_fields
 from sync.cleaning.markdown import Setting, opening_title
+from sync.cleaning.targets import labels_in, underlined_title
 from sync.cleaning.templates import fill_in
+from sync.cleaning.templates.restructured import with_includes
 from sync.sources.files.addresses import BUILT_SUFFIXES, MARKDOWN_SUFFIXES, Links, address_of
 from sync.sources.files.decoding import read_text
-from sync.sources.files.generators import generator_of
+from sync.sources.files.generators import Sphinx, generator_of
 from sync.sources.files.includes import Includes
 from sync.sources.files.walking import File
 from sync.sources.limits import PAGE_BYTES, Unreadable, check_size
@@ -30,6 +32,7 @@ class Project:
         self.includes = Includes(root, why_withheld)
         self._files = [file for file in files if file.path.suffix.lower() in BUILT_SUFFIXES]
         self._base_url = base_url
+        self._why_withheld = why_withheld
         self._generator = generator_of(root, [file.name for file in files])
 
     def address_of(self, name: str, page: Cleaned) -> str | None:
@@ -37,13 +40,14 @@ class Project:
 
     def setting_of(self, name: str, page: Cleaned) -> Setting:
         generator, resolve = self._generator, partial(self._links.resolve, name)
-        return Setting(self.address_of(name, page), resolve, generator.slug, generator.joiner)
+        url = self.address_of(name, page)
+        return Setting(url, resolve, generator.slug, generator.joiner, self._targets)
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything that may move a link or an anchor."""
         addresses = (part for pair in self._links.addresses.items() for part in pair)
-        return digest(type(self._generator).__name__, *addresses)
+        return digest(type(self._generator).__name__, repr(self._targets), *addresses)
 
     def is_fragment(self, file: File) -> bool:
         """A page with a title is published even if another repeats it, unless its name forbids."""
@@ -59,10 +63,28 @@ class Project:
         """What each page says of itself."""
         heads = {}
         for file in self._files:
-            page = split_front_matter(_text_of(file))
-            title = page.title or opening_title(page.markdown.lstrip())
+            is_restructured = file.name.endswith(".rst")
+            page = (with_fields if is_restructured else split_front_matter)(_text_of(file))
+            title_of = underlined_title if is_restructured else opening_title
+            title = page.title or title_of(page.markdown.lstrip())
             heads[file.name] = replace(page, title=title, markdown="")
         return heads
+
+    @cached_property
+    def _targets(self) -> dict[str, tuple[str, str]]:
+        """A withheld page's title is withheld with it."""
+        targets: dict[str, tuple[str, str]] = {}
+        is_sphinx = isinstance(self._generator, Sphinx)
+        if not is_sphinx and not any(file.name.endswith(".rst") for file in self._files):
+            return targets
+        for file in self._files:
+            head, path = self._heads[file.name], PurePosixPath(file.name.lower())
+            if head.title and not self._why_withheld(file.path, head):
+                for name in (path.stem, path.with_suffix("").as_posix()):
+                    targets.setdefault(name, (head.title, f"/{file.name}"))
+                for label, title in labels_in(_text_of(file)):
+                    targets[label] = title, f"/{file.name}#{slugs.docutils(label)}"
+        return targets
 
     @cached_property
     def _links(self) -> Links:
@@ -75,6 +97,8 @@ class Project:
         for file in self._files:
             if file.path.suffix.lower() in MARKDOWN_SUFFIXES:
                 fill_in(_text_of(file), file.name, self.includes)
+            else:
+                with_includes(_text_of(file), file.name, self.includes)
         return self.includes.used
 
 

@@ -28,7 +28,7 @@ _SAVE_AS = {
     ".docx": (".doc", ".docm", ".odt", ".rtf", ".pages"),
     ".xlsx or .csv": (".xls", ".xlsm", ".xlsb", ".ods", ".numbers"),
     ".pdf": (".ppt", ".pptx", ".odp", ".epub"),
-    ".md or .html": (".rst", ".adoc", ".asciidoc", ".org", ".textile", ".mhtml", ".mht"),
+    ".md or .html": (".adoc", ".asciidoc", ".org", ".textile", ".mhtml", ".mht"),
     ".csv or .jsonl": (".eml", ".mbox", ".msg"),
 }
 _UNSUPPORTED = {suffix: better for better, suffixes in _SAVE_AS.items() for suffix in suffixes}
