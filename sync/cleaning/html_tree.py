@@ -11,6 +11,7 @@ from sync.cleaning import labels
 from sync.cleaning.elements import HEADINGS, words_of
 from sync.cleaning.hidden import drop_hidden
 from sync.cleaning.icons import read_icons
+from sync.cleaning.panels import label_panels
 
 DEEPEST_NESTING = 150
 
@@ -53,13 +54,14 @@ def parse(html: str) -> HtmlElement:
 
 
 def drop_unshown(root: HtmlElement) -> None:
+    """Also reads icons and tabs, which would later be taken for a page's furniture."""
     read_icons(root)
     drop_hidden(root)
     etree.strip_elements(root, *_UNSHOWN, with_tail=False)
+    label_panels(root)
 
 
 def simplify(root: HtmlElement) -> None:
-    _label_tabs(root)
     for button in list(root.iter("button")):
         if not _is_content(button):
             button.drop_tree()
@@ -68,10 +70,6 @@ def simplify(root: HtmlElement) -> None:
     for element in root.xpath(".//*[@class][self::p or self::div]"):
         if _CALLOUT_TITLE.search(element.get("class")):
             _make_label(element, words_of(element).rstrip(":") + ":")
-    for summary in root.xpath(".//details/summary[1]"):
-        fold = summary.getparent()
-        labels.label(fold, words_of(summary))
-        summary.drop_tree()
     for element in list(root.iter("summary", "dt", "caption")):
         _make_label(element, words_of(element))
     for cell in root.xpath(".//td[@class][.//pre]"):
@@ -97,16 +95,6 @@ def _is_content(button: HtmlElement) -> bool:
     parent = button.getparent()
     in_text = parent is not None and parent.tag in (*HEADINGS, "p", "li", "td", "dt", "summary")
     return in_text or button.get("aria-controls") is not None or words.endswith("?")
-
-
-def _label_tabs(root: HtmlElement) -> None:
-    for strip in root.xpath(".//*[@role='tablist']"):
-        tabs = strip.xpath(".//*[@role='tab']")
-        panels = strip.xpath("../*[@role='tabpanel'] | ../*/*[@role='tabpanel']")
-        if tabs and len(tabs) == len(panels) and not strip.xpath(".//*[@role='tabpanel']"):
-            for tab, panel in zip(tabs, panels, strict=True):
-                labels.label(panel, words_of(tab), is_variant=True)
-            strip.drop_tree()
 
 
 def _make_label(element: HtmlElement, words: str) -> None:

@@ -13,8 +13,8 @@ from lxml.html import HtmlElement
 from sync.cleaning.elements import HEADINGS, caption, put_first, words_of
 
 LABEL, _VARIANT = "x-label", "x-variant"
-_BOXES = ("div", "section", "article", "details", "main", "body", "aside", "figure", "span")
 _CLOSED = ("table", "blockquote", "pre", "a", *HEADINGS)
+_READ_WHOLE = (*_CLOSED, "p", "ol", "ul", "img")
 # Up to this length, tabs within a step stay in it, where they are read with the step.
 _LONGEST_IN_A_LIST = 600
 _LONGEST_LABEL = 300
@@ -109,12 +109,12 @@ class _Outline:
                 self._labelled(child, within)
             elif child.tag in HEADINGS:
                 self._heading(child, within)
-            elif child.tag in _BOXES and not (child.text or "").strip():
+            elif child.tag not in _READ_WHOLE and not (child.text or "").strip():
                 self.read(child, within)
             elif words_of(child) or child.tag == "img":
                 if self._open:
                     child.addprevious(self._ending(child))
-                if child.tag in _BOXES:
+                if child.tag not in _READ_WHOLE:
                     self.read(child, within)
             if self._open and (child.tail or "").strip():
                 ending = self._ending(child)

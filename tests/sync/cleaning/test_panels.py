@@ -1,0 +1,76 @@
+"""Tabs, folds and icons as generators and themes build them."""
+
+import pytest
+
+from retrieval.chunking import chunk
+from sync.cleaning import clean_page
+
+A, B = "<p>Drag it.</p>", "<p>Run it.</p>"
+RADIO = '<input type="radio">'
+TABS = {
+    "docusaurus": '<div class="tabs-container"><ul role="tablist" class="tabs"><li role="tab">Mac'
+    f'</li><li role="tab">PC</li></ul><div><div role="tabpanel">{A}</div>'
+    f'<div role="tabpanel" hidden>{B}</div></div></div>',
+    "mkdocs": f'<div class="tabbed-set">{RADIO * 2}<div class="tabbed-labels"><label>Mac</label>'
+    f'<label>PC</label></div><div class="tabbed-content"><div class="tabbed-block">{A}</div>'
+    f'<div class="tabbed-block">{B}</div></div></div>',
+    "sphinx": f'<div class="sd-tab-set">{RADIO}<label>Mac</label><div class="sd-tab-content">{A}'
+    f'</div>{RADIO}<label>PC</label><div class="sd-tab-content">{B}</div></div>',
+    "vitepress": f'<div class="vp-code-group"><div class="tabs">{RADIO}<label>Mac</label>{RADIO}'
+    f'<label>PC</label></div><div class="blocks"><div>{A}</div><div>{B}</div></div></div>',
+    "bootstrap": '<ul class="nav nav-tabs"><li><button disabled>System:</button></li>'
+    '<li><a href="#m">Mac</a></li><li><button data-bs-target="#p">PC</button></li></ul>'
+    f'<div class="tab-content"><div class="tab-pane" id="p">{B}</div><div id="m">{A}</div></div>',
+    "aria": '<div><div role="tablist"><button role="tab" aria-controls="m">Mac</button>'
+    '<button role="tab" aria-controls="p">PC</button></div></div>'
+    f'<section id="m">{A}</section><section id="p" class="hidden">{B}</section>',
+    "jekyll": '<ul class="tab"><li><a href="#">Mac</a></li><li><a href="#">PC</a></li></ul>'
+    f'<ul class="tab-content"><li>{A}</li><li>{B}</li></ul>',
+}
+
+
+def markdown_of(html):
+    return clean_page(f"<main><h1>Page</h1>{html}</main>").markdown.removeprefix("# Page\n\n")
+
+
+def paths(html):
+    return {p.body.strip(): p.headings for p in chunk("Page", markdown_of(html), len, 999)}
+
+
+@pytest.mark.parametrize("tabs", TABS.values(), ids=TABS)
+def test_each_tab_heads_its_panel(tabs):
+    assert paths(f"{tabs}<p>Last.</p>") == {"Drag it.": ("Mac",), "Run it.": ("PC",), "Last.": ()}
+
+
+@pytest.mark.parametrize(
+    "fold",
+    [
+        f'<button aria-expanded="false" aria-controls=a>How?</button><div id="a" hidden>{A}</div>',
+        f'<div class="faq-question">How?</div><div class="faq-answer" hidden>{A}</div>',
+        f'<dl><dt>How?</dt><dd style="display:none">{A}</dd></dl>',
+        f"<details><summary><h3>How?</h3></summary>{A}</details>",
+    ],
+)
+def test_a_question_heads_its_answer(fold):
+    assert paths(f"{fold}<p>Last.</p>") == {"Drag it.": ("How?",), "Last.": ()}
+
+
+@pytest.mark.parametrize(
+    ("icon", "meaning"),
+    [
+        ('<i class="fa fa-check-circle text-green" aria-hidden="true"></i>', "✓"),
+        ('<i class="bi bi-x-lg"></i>', "✗"),
+        ('<svg><use xlink:href="#icon-cross"></use></svg>', "✗"),
+        ('<svg class="lucide lucide-check"><path d=""/></svg>', "✓"),
+        ('<svg aria-label="Not included"></svg>', "Not included"),
+        ("<svg><title>Add-on</title></svg>", "Add-on"),
+        ('<svg></svg><span class="sr-only">Included</span>', "Included"),
+        ('<span class="material-icons">close</span>', "✗"),
+        ('<img src="/img/tick-green.svg">', "✓"),
+        ('<span class="not-included"></span>', "✗"),
+        ('<i class="fa fa-x-twitter translate-x-1"></i>', ""),
+    ],
+)
+def test_a_drawn_tick_or_cross_keeps_its_meaning(icon, meaning):
+    table = f"<table><tr><th>Feature<th>Free<tr><td>SSO<td>{icon}</table>"
+    assert markdown_of(table).split("|")[-2].strip() == meaning
