@@ -6,16 +6,17 @@ from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, delete, select
 
 from retrieval.documents import Audience, Kind
 from storage.database import Database
 from storage.errors import DeskhandError
 from storage.leases import Lease
 from storage.values import now, storable
+from sync.flaws import FlawedPage, flawed_pages
 from sync.source import SourceSpec
 from sync.sources.registry import Registry
-from sync.tables import CacheRow, SourceRow
+from sync.tables import CacheRow, FlawRow, SourceRow
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class SourceStatus:
     last_error: str | None = None
     failures: int = 0
     """Failed syncs since the last good one."""
+    is_rereading: bool | None = None
 
     @property
     def name(self) -> str:
@@ -84,7 +86,11 @@ class Catalog:
         """Forget a source. `Syncer.remove` deletes its documents as well."""
         with self._database.writing(lock="sources") as session:
             session.delete(_row(session, name))
-            session.exec(delete(CacheRow).where(col(CacheRow.source) == name))
+            for table in (CacheRow, FlawRow):
+                session.exec(delete(table).filter_by(source=name))
+
+    def flawed_pages(self, name: str) -> list[FlawedPage]:
+        return flawed_pages(self._database, name)
 
     def request_sync(self, name: str) -> None:
         """Have whichever process runs the schedule sync the source now."""
@@ -98,7 +104,8 @@ class Catalog:
             lease.confirm(session)
             row = _row(session, name)
             row.checkpoint = None if checkpoint is None else dict(checkpoint)
-            row.read_with = read_with
+            if row.read_with != read_with:
+                row.read_with, row.is_rereading = read_with, bool(row.read_with)
 
     def record_attempt(self, started_from: SourceStatus, error: str | None, lease: Lease) -> None:
         with self._database.writing(lock="sources") as session:
@@ -110,6 +117,7 @@ class Catalog:
             row.last_attempt_at = now()
             if error is None:
                 row.last_success_at, row.last_error, row.failures = row.last_attempt_at, None, 0
+                row.is_rereading = False
             else:
                 row.last_error, row.failures = storable(error), row.failures + 1
 

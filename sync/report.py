@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from retrieval.documents import Audience, Document, DocumentKey
 from retrieval.redaction import count_secrets, mask_secrets
 from sync.exposure import Exposure
+from sync.flaws import FlawedPage, FlawLog
 
 # Past this many of one sort, items are only counted, so that a report's size is bounded.
 NAMED_AT_MOST = 100
@@ -78,6 +79,9 @@ class SyncReport:
     sensitive: tuple[SensitiveDocument, ...] = ()
     """The first 100 of the public documents that were added or changed; in a dry run, of all."""
     sensitive_count: int = 0
+    flawed: tuple[FlawedPage, ...] = ()
+    """The first 100 pages that are not read in full, changed or not. `sources` has them all."""
+    flawed_count: int = 0
 
     @property
     def ok(self) -> bool:
@@ -95,8 +99,9 @@ class SyncReport:
 class Tally:
     """A report in the making."""
 
-    def __init__(self, exposure: Exposure | None = None) -> None:
+    def __init__(self, exposure: Exposure | None = None, flaws: FlawLog | None = None) -> None:
         self._exposure = exposure
+        self._flaws = flaws
         self._sensitive: list[SensitiveDocument] = []
         self._sensitive_count = 0
         self._sorts: set[str] = set()
@@ -147,6 +152,7 @@ class Tally:
             self._skipped.append(SkippedItem(where, reason))
 
     def report(self, source: str, error: str | None, dry_run: bool) -> SyncReport:
+        flawed = self._flaws.pages if self._flaws else []
         return SyncReport(
             source=source,
             added=self._counts["added"],
@@ -167,6 +173,8 @@ class Tally:
             public=self._exposure.count() if self._exposure else 0,
             sensitive=tuple(self._sensitive),
             sensitive_count=self._sensitive_count,
+            flawed=tuple(flawed[:NAMED_AT_MOST]),
+            flawed_count=len(flawed),
         )
 
     def _about_secrets(self) -> list[str]:

@@ -54,6 +54,8 @@ class Upsert:
     item: Document | Ticket
     untouched_since: datetime | None = field(default=None, compare=False)
     """When it was last written, if that is certain."""
+    unfilled: tuple[str, ...] = field(default=(), compare=False)
+    """Includes and template tags that left a gap in it."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Gone:
 
     key: DocumentKey
     reason: str
+    unfilled: tuple[str, ...] = field(default=(), compare=False)
+    """Includes and template tags for want of which it is empty."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,8 @@ class Skipped:
     key: DocumentKey | None = None
     hides_documents: bool = False
     """It may have held any document (a folder, a broken line), so none counts as deleted."""
+    is_fault: bool = field(default=False, compare=False)
+    """It was meant to be read. That goes without saying if it has a key or hides documents."""
 
 
 @dataclass(frozen=True)

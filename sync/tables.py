@@ -22,6 +22,8 @@ class SourceRow(SQLModel, table=True):
     checkpoint: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     # A hash of the options that the checkpoint and the cache entries were made with.
     read_with: str = ""
+    # Those options or the rules have changed, and no sync has got to its end since.
+    is_rereading: bool | None = None
     requested_at: datetime | None = None
     last_attempt_at: datetime | None = None
     last_success_at: datetime | None = None
@@ -42,6 +44,17 @@ class CacheRow(SQLModel, table=True):
     locale: str
     read_with: str
     saved_at: datetime
+
+
+class FlawRow(SQLModel, table=True):
+    """A page that could not be read in full."""
+
+    __tablename__ = "source_flaws"
+
+    source: str = Field(primary_key=True)
+    place_hash: str = Field(primary_key=True)
+    place: str
+    flaws: dict[str, list[str]] = Field(sa_type=JSON)
 
 
 class SyncSecretRow(SQLModel, table=True):

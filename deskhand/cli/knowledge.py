@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
@@ -17,9 +17,11 @@ from deskhand.cli.shell import application, say
 if TYPE_CHECKING:
     from deskhand.application import Application
     from sync.catalog import SourceStatus
+    from sync.flaws import FlawedPage
     from sync.report import SyncReport
     from sync.source import SourceSpec
 
+FLAWS_SHOWN = 20
 NAMES_SHOWN = 20
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PUBLIC_TICKETS = (
@@ -156,11 +158,12 @@ def sources(as_json: AsJson = False) -> None:
     with application() as app:
         counts, minutes = app.library.counts(), app.settings.sync_minutes
         rows = [_source_row(each, counts.get(each.name, 0), minutes) for each in app.catalog.all()]
+        flawed = {row["name"]: app.catalog.flawed_pages(row["name"]) for row in rows}
     if not rows:
         _say_there_are_no_sources()
     for row in rows:
         if as_json:
-            _print_json(row)
+            _print_json(row | {"flawed": [asdict(page) for page in flawed[row["name"]]]})
             continue
         synced = row["last_success_at"]
         _print(f"{row['name']}: {row['location']}")
@@ -171,6 +174,8 @@ def sources(as_json: AsJson = False) -> None:
         )
         if row["last_error"]:
             _print(f"  last sync failed ({row['failures']} in a row): {row['last_error']}")
+        for line in _flaw_lines(flawed[row["name"]], len(flawed[row["name"]])):
+            _print(line)
 
 
 def remove(name: Annotated[str, typer.Argument(help="As `deskhand sources` lists it.")]) -> None:
@@ -309,11 +314,21 @@ def _lines(report: "SyncReport") -> Iterator[str]:
     for reason, count in report.skip_counts.items():
         more = f" and {count - NAMES_SHOWN} more" if count > NAMES_SHOWN else ""
         yield f"  skipped {', '.join(places[reason][:NAMES_SHOWN])}{more}: {reason}"
+    yield from _flaw_lines(report.flawed[:FLAWS_SHOWN], report.flawed_count)
     if report.redactions:
         counts = ", ".join(f"{count} {sort}" for sort, count in sorted(report.redactions.items()))
         yield f"  redacted: {counts}"
     if report.ok or report.public:
         yield f"  customers will see {_documents(report.public)}"
+
+
+def _flaw_lines(pages: Sequence["FlawedPage"], count: int) -> Iterator[str]:
+    if count:
+        yield f"  not read in full ({count}):"
+    for page in pages:
+        yield from (f"    {page.id}: {line}" for line in page.lines)
+    if count > len(pages):
+        yield f"    and {count - len(pages)} more, which `deskhand sources` lists"
 
 
 def _say_there_are_no_sources() -> None:

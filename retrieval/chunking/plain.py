@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
@@ -47,6 +49,31 @@ def inline_text(markdown: str) -> str:
     """As `plain_text`, for a heading, where a leading "1." is part of the words."""
     [inline] = _PARSER.parseInline(markdown)
     return " ".join("".join(_inline_texts(inline.children or ())).split())
+
+
+class Prose(NamedTuple):
+    text: str
+    is_label: bool
+    """A heading, or a paragraph that is all bold."""
+
+
+def prose_of(markdown: str, with_code: bool = False) -> Iterator[Prose]:
+    """Each paragraph, heading and cell, with its line ends."""
+    parser = _WITHOUT_LINKS if has_many_open_brackets(markdown) else _PARSER
+    for opening, token in pairwise([Token("", "", 0), *parser.parse(markdown)]):
+        if with_code and token.type in ("fence", "code_block"):
+            yield Prose(token.content, is_label=False)
+        elif parts := [part for part in token.children or () if part.tag or part.content]:
+            tags = [part.tag for part in parts]
+            is_bold = tags.count("strong") == 2 and tags[0] == tags[-1] == "strong"
+            text = "".join(_shown(part, with_code) for part in parts)
+            yield Prose(text, is_bold or opening.type == "heading_open")
+
+
+def _shown(token: Token, with_code: bool) -> str:
+    if token.type == "code_inline" and not with_code:
+        return "…"
+    return "\n" if token.tag == "br" else token.content
 
 
 def _block_texts(tokens: Iterable[Token]) -> Iterator[str]:

@@ -92,6 +92,10 @@ class Outline:
         return source, text, anchor
 
 
+def without_anchor(heading: str) -> str:
+    return _EXPLICIT_ID.sub("", heading)
+
+
 def github_slug(heading: str) -> str:
     return _NOT_IN_SLUG.sub("", heading.lower()).replace(" ", "-")
 

@@ -42,10 +42,8 @@ def label_panels(root: HtmlElement) -> None:
 def _label_tabs(strip: HtmlElement, by_id: Mapping[str, HtmlElement]) -> None:
     """The handles point to their panels, stand each before its own, or come in the same order."""
     items = [each for each in strip[: 3 * _MOST_TABS] if each.tag != "input"]
-    if items and all(each.tag == "label" for each in items[::2]) and len(items) % 2 == 0:
-        handles, panels = items[::2], items[1::2]
-        if all(each.tag != "label" for each in panels):
-            return _name(handles, panels)
+    if items and [each.tag == "label" for each in items] == [True, False] * (len(items) // 2):
+        return _name(items[::2], items[1::2])
     if not items or any(len(words_of(each)) > _LONGEST_NAME for each in items):
         return None
     handles = [each for each in items if each.tag == "li" or each.xpath("@role='tab'")]
@@ -65,9 +63,9 @@ def _label_tabs(strip: HtmlElement, by_id: Mapping[str, HtmlElement]) -> None:
 def _in_order(strip: HtmlElement, count: int) -> Sequence[HtmlElement]:
     for box in islice((strip, *strip.iterancestors()), 3):
         after = list(islice(box.itersiblings(), _MOST_TABS + 1))
-        for found in (after, *after[:1]):
+        for found in (after, *map(list, after[:1])):
             marked = [each for each in found if each.get("role") == "tabpanel"]
-            panels = marked or list(found)
+            panels = marked or found
             is_box = all(each.tag in ("div", "section", "li") for each in panels)
             if len(panels) == count and is_box and (count > 1 or marked or box is strip):
                 return panels

@@ -112,7 +112,7 @@ class _AnyDirective(Directive):
 
 def _any_role(
     name: str, rawtext: str, text: str, *_: Any, **__: Any
-) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+) -> tuple[list[Any], list[Any]]:
     said: Mapping[str, str] = {"type": name.rpartition(":")[2], "text": nodes.unescape(text)}
     return [_raw(f"{opening_tag('x-role', said)}</x-role>")], []
 

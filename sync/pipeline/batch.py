@@ -3,6 +3,8 @@
 from retrieval.documents import Document, DocumentKey, Kind
 from retrieval.library import Change, Library
 from storage.leases import Lease
+from sync.cleaning.leftovers import empty_sections, leftover_markup
+from sync.flaws import FlawLog
 from sync.pipeline.cache import SourceCache
 from sync.pipeline.preparing import Prepared
 from sync.report import Tally
@@ -14,11 +16,18 @@ MAX_CHARACTERS = 200_000
 
 class Batch:
     def __init__(
-        self, library: Library, cache: SourceCache, source: str, lease: Lease | None, tally: Tally
+        self,
+        library: Library,
+        cache: SourceCache,
+        flaws: FlawLog,
+        source: str,
+        lease: Lease | None,
+        tally: Tally,
     ) -> None:
         """Without a lease it is a dry run: everything is counted and nothing is written."""
         self._library = library
         self._cache = cache
+        self._flaws = flaws
         self._source = source
         self._lease = lease
         self._tally = tally
@@ -43,6 +52,8 @@ class Batch:
         # Removals go first: they must hold even when the model fails to load.
         self._remove([item for item in items if isinstance(item, Gone)])
         self._put([item for item in items if isinstance(item, Prepared)])
+        if self._lease:
+            self._flaws.save(self._lease)
         if notes and self._lease:
             self._cache.save(notes, self._lease)
 
@@ -67,11 +78,21 @@ class Batch:
             self._tally.embedded += self._library.put(self._source, news).embedded
         for item in prepared:
             change = changes[item.key]
+            if change is not Change.UNCHANGED or item.document.is_reread:
+                self._examine(item.document)
             change = Change.UNCHANGED if change is Change.RELINKED else change
             self._tally.stored(item.document, label(item.key), change.value)
             self._tally.tickets += item.document.kind is Kind.TICKET
             if change is not Change.UNCHANGED:
                 self._tally.redactions.update(item.redactions)
+
+    def _examine(self, document: Document) -> None:
+        if document.kind is Kind.ARTICLE:
+            self._flaws.note(
+                label(document.key),
+                markup=leftover_markup(document.text),
+                empty=empty_sections(document.title, document.text),
+            )
 
 
 def label(key: DocumentKey) -> str:

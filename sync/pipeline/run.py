@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from threading import Event as Signal
 
 from retrieval.documents import Document, DocumentKey, Kind, digest
@@ -17,12 +16,14 @@ from sync.catalog import Catalog, SourceStatus
 from sync.cleaning import ARTICLE_RULES_VERSION
 from sync.erasure import Erased, requester_key
 from sync.exposure import Exposure
+from sync.flaws import FlawLog
 from sync.pipeline.batch import Batch, label
 from sync.pipeline.cache import SourceCache
 from sync.pipeline.deletions import Deletions
 from sync.pipeline.moves import Arrivals
 from sync.pipeline.nesting import MOVED_FROM_STAFF, lost_staff_texts, staff_sources
 from sync.pipeline.preparing import TICKET_RULES_VERSION, Prepared, prepare, with_audience
+from sync.pipeline.rereading import is_reread
 from sync.report import Tally
 from sync.settings import SyncSettings
 from sync.source import SourceContext, SourceFailed, SourceSpec, SourceType, Stopped, Ticket
@@ -52,7 +53,8 @@ class Run:
         options: RunOptions,
     ) -> None:
         """Without a lease it is a dry run."""
-        self.tally = Tally(Exposure(database, status.name, dry_run=lease is None))
+        self._flaws = FlawLog(database, status.name)
+        self.tally = Tally(Exposure(database, status.name, dry_run=lease is None), self._flaws)
         self._catalog = catalog
         self._library = library
         self._settings = settings
@@ -61,8 +63,9 @@ class Run:
         self._lease = lease
         self._options = options
         self._read_with = _fingerprint(status.spec, settings)
+        self._is_rereading = status.is_rereading or status.read_with not in ("", self._read_with)
         self._cache = SourceCache(database, self._name, self._read_with)
-        self._batch = Batch(library, self._cache, self._name, lease, self.tally)
+        self._batch = Batch(library, self._cache, self._flaws, self._name, lease, self.tally)
         self._redactor = Redactor(keep=settings.company_contacts)
         self._requester_key = requester_key(database, create=lease is not None)
         self._erased = Erased(database, self._requester_key, self._name)
@@ -99,7 +102,7 @@ class Run:
         """Read everything again under new options. The audience cannot wait for the source."""
         if self._lease is None:
             return
-        batch = Batch(self._library, self._cache, self._name, self._lease, Tally())
+        batch = Batch(self._library, self._cache, self._flaws, self._name, self._lease, Tally())
         relabelled = 0
         for _, stored in self._library.documents(self._name):
             document = with_audience(stored, self._status.spec.audience)
@@ -130,19 +133,24 @@ class Run:
 
     def _handle(self, event: events.Event) -> None:
         match event:
-            case events.Upsert(item, untouched_since):
-                self._upsert(item, untouched_since)
+            case events.Upsert():
+                self._upsert(event)
             case events.Gone(key):
                 self._deletions.saw(key)
+                self._flaws.clear(label(key))
+                self._flaws.note(label(key), unfilled=event.unfilled)
                 self._batch.add(event)
             case events.Disowned(key):
                 self._deletions.disown(key)
             case events.Unchanged(key):
                 self._deletions.saw(key)
+                self._flaws.note(label(key), unread=())
                 self.tally.count("unchanged", label(key))
-            case events.Skipped(where, reason):
+            case events.Skipped(where, reason, key):
                 self._deletions.skipped(event)
                 self.tally.skip(where, reason)
+                if key or event.hides_documents or event.is_fault:
+                    self._flaws.note(label(key) if key else where, unread=[reason])
             case events.Remember():
                 self._batch.add(event)
             case events.Notice(text):
@@ -160,7 +168,8 @@ class Run:
             if self._options.progress:
                 self._options.progress(self._done, self._expected)
 
-    def _upsert(self, item: Document | Ticket, untouched_since: datetime | None) -> None:
+    def _upsert(self, event: events.Upsert) -> None:
+        item = event.item
         key = item.key if isinstance(item, Document) else DocumentKey(item.id)
         self._deletions.saw(key)
         if isinstance(item, Ticket) and item in self._erased:
@@ -178,20 +187,21 @@ class Run:
             # Only the type is logged: the message may quote text that is not yet redacted.
             reason = f"could not be cleaned ({type(error).__name__})"
             log.warning("%s: %s %s", self._name, label(key), reason)
+            self._flaws.note(label(key), unread=[reason])
             self.tally.skip(label(key), reason)
         else:
-            if isinstance(prepared, Prepared) and self._is_reread(untouched_since):
+            self._flaws.note(label(key), unread=(), unfilled=event.unfilled)
+            if isinstance(prepared, Prepared) and self._is_reread(prepared, event):
                 prepared = replace(prepared, document=replace(prepared.document, is_reread=True))
             self._batch.add(prepared)
             stored = self._deletions.stored
             if isinstance(prepared, Prepared) and stored and key not in stored:
                 self._arrivals.add(prepared.document)
 
-    def _is_reread(self, untouched_since: datetime | None) -> bool:
-        """So that an upgrade which cleans better lapses no verdict and raises no recall."""
-        before, synced = self._status.read_with, self._status.last_success_at
-        by_new_rules = before not in ("", self._read_with)
-        return by_new_rules and bool(untouched_since and synced and untouched_since < synced)
+    def _is_reread(self, prepared: Prepared, event: events.Upsert) -> bool:
+        return self._is_rereading and is_reread(
+            prepared.document, event.untouched_since, self._status, self._library
+        )
 
     def _follow_moves(self) -> None:
         missing, name = self._deletions.missing, self._name
@@ -219,6 +229,8 @@ class Run:
             return
         for key in sorted(self._deletions.missing):
             self._batch.add(events.Gone(key, "no longer listed"))
+        if self._deletions.saw_everything:
+            self._flaws.clear_unmet()
         self._batch.flush()
         if self._lease:
             self._cache.drop_unused(self._lease)

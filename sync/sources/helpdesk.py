@@ -76,7 +76,8 @@ def article_of(
     if not text.strip():
         return Gone(key, "it has no text")
     title = (title or "").strip() or f"Article {key.id}"
-    return Upsert(Document(key.id, title, text, url, locale=key.locale, **more))
+    document = Document(key.id, title, text, url, locale=key.locale, **more)
+    return Upsert(document, untouched_since=document.updated_at)
 
 
 def is_meant_for(location: str, configured_url: str | None) -> bool:

@@ -25,6 +25,7 @@ def source_routes(
             "sources",
             sources=known,
             overdue={source.name for source in known if _is_overdue(source, sync_minutes)},
+            flawed={source.name: catalog.flawed_pages(source.name) for source in known},
             counts=library.counts(),
             minutes=sync_minutes,
             approved=review.approved(),

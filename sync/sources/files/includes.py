@@ -26,6 +26,8 @@ class Includes:
     def __init__(self, root: Path, why_withheld: Callable[[Path, Cleaned], str | None]) -> None:
         self.used: set[str] = set()
         """The names of the files that were included."""
+        self.for_this_page: set[Path] = set()
+        """Those of them since the caller last emptied it."""
         self._root = root
         self._real_root = root.resolve()
         self._why_withheld = why_withheld
@@ -43,6 +45,7 @@ class Includes:
             raise NotIncluded("no such file in the source's folder")
         fragment = self._text_of(path)
         self.used.add(fragment.name)
+        self.for_this_page.add(path)
         return fragment
 
     def _may_read(self, path: Path) -> bool:

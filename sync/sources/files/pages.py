@@ -23,7 +23,7 @@ from sync.sources.files.decoding import read_text
 from sync.sources.files.includes import FRAGMENT_FOLDERS
 from sync.sources.files.project import Project
 from sync.sources.files.shortcuts import Shortcuts
-from sync.sources.files.walking import File
+from sync.sources.files.walking import File, last_written
 from sync.sources.sandbox import confined, converted
 
 _BINARY = (".pdf", ".docx")
@@ -67,13 +67,16 @@ class Pages:
             yield Gone(key, _FRAGMENT)
             return
         is_restructured = file.path.suffix.lower() == ".rst"
+        project.includes.for_this_page.clear()
         filled = (with_includes if is_restructured else fill_in)(text, file.name, project.includes)
 
         def events() -> Iterator[Event]:
             setting = project.setting_of(file.name, filled)
             head = replace(filled, markdown="")
             page = converted(_converted, filled.markdown, head, setting, is_restructured)
-            yield self._event(file, replace(page, title=page.title or _heading_of(page)))
+            event = self._event(file, replace(page, title=page.title or _heading_of(page)))
+            written = last_written(file.path, *project.includes.for_this_page)
+            yield replace(event, untouched_since=written) if isinstance(event, Upsert) else event
 
         read = text, filled.markdown, filled.title or "", *filled.unfilled
         fingerprint = digest(project.fingerprint, *read)
@@ -102,7 +105,7 @@ class Pages:
         if not self.takes_chats and is_transcript(page.markdown):
             return Gone(DocumentKey(file.name), _CHAT)
         if reason := page.why_no_article:
-            return Gone(DocumentKey(file.name), reason)
+            return Gone(DocumentKey(file.name), reason, page.unfilled)
         document = Document(
             id=file.name,
             title=page.title or _title_from(file.path),
@@ -110,7 +113,7 @@ class Pages:
             url=self._project.address_of(file.name, page),
             updated_at=page.updated_at,
         )
-        return Upsert(document)
+        return Upsert(document, unfilled=page.unfilled)
 
     def _read_text(self, path: Path, url: str | None) -> Cleaned:
         suffix, text = path.suffix.lower(), read_text(path)

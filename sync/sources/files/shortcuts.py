@@ -1,6 +1,7 @@
-"""Uses what earlier syncs noted, so that unchanged HTML, PDF and Word are not converted again."""
+"""Uses what earlier syncs noted, so that an unchanged page is not converted again."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from retrieval.documents import DocumentKey
 from sync.source import Event, LookUp, Remember, Unchanged, Upsert
@@ -19,13 +20,16 @@ class Shortcuts:
             return
         name, note = f"document {key.locale} {key.id}", {"fingerprint": fingerprint}
         cached = self._look_up(name)
-        if cached and not cached.stale and cached.note == note:
+        same = cached if cached and cached.note == note else None
+        if same and not same.stale:
             yield Unchanged(key)
             return
         for event in events:
-            yield event
             if isinstance(event, Upsert):
+                yield replace(event, untouched_since=same.saved_at) if same else event
                 yield Remember(name, note, key)
+            else:
+                yield event
 
     def holds_records(self, file_name: str) -> Iterator[Event]:
         if self._look_up and not self.has_held_records(file_name):

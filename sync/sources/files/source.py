@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from types import MappingProxyType
@@ -19,7 +19,7 @@ from sync.sources.files.nesting import StaffFiles
 from sync.sources.files.pages import PAGE_SUFFIXES, Pages
 from sync.sources.files.records import RECORD_SUFFIXES, Records, Withheld
 from sync.sources.files.shortcuts import Shortcuts
-from sync.sources.files.walking import File, walk, why_not_opened
+from sync.sources.files.walking import File, last_written, walk, why_not_opened
 from sync.sources.limits import MB, TABLE_BYTES, Unreadable
 
 log = logging.getLogger(__name__)
@@ -156,11 +156,8 @@ class FileSource:
 
 def _dated(events: Iterator[Event], file: File) -> Iterator[Event]:
     for event in events:
-        if isinstance(event, Upsert):
-            # Copying can set a file's modification time back, but not the time of its last change.
-            status = file.path.stat()
-            written = datetime.fromtimestamp(max(status.st_mtime, status.st_ctime), UTC)
-            event = Upsert(event.item, written)
+        if isinstance(event, Upsert) and not event.untouched_since:
+            event = replace(event, untouched_since=last_written(file.path))
         yield event
 
 

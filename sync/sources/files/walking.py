@@ -5,6 +5,7 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from storage.values import storable
@@ -60,6 +61,12 @@ def walk(root: Path) -> Iterator[File | Skipped]:
             except OSError as error:
                 if error.errno != errno.ELOOP:
                     yield Skipped(_name(path, root), why_not_opened(error), hides_documents=True)
+
+
+def last_written(*paths: Path) -> datetime:
+    """Copying can set a file's modification time back, but not the time of its last change."""
+    times = (max(status.st_mtime, status.st_ctime) for status in map(Path.stat, paths))
+    return datetime.fromtimestamp(max(times), UTC)
 
 
 def why_not_opened(error: OSError) -> str:

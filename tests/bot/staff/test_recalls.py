@@ -182,14 +182,16 @@ def test_links_that_are_signed_afresh_are_stored_and_are_no_edit(center):
     assert not center.article.suspended
 
 
-@pytest.mark.parametrize("is_edited", [False, True])
-def test_reading_by_newer_rules_is_no_edit(center, monkeypatch, is_edited):
+@pytest.mark.parametrize(
+    ("saved", "is_edited"), [(None, False), (POLICY, False), (POLICY.replace("14", "30"), True)]
+)
+def test_reading_by_newer_rules_is_no_edit(center, monkeypatch, saved, is_edited):
     [stored] = [each for _, each in center.library.documents() if each.title == "Refunds"]
     center.library.put("help", [replace(stored, text=stored.text.replace("14", "**{14}**"))])
     center.answer(RULE.replace("14", "**{14}**"))
     center.mark("correct")
     monkeypatch.setattr("sync.pipeline.run.ARTICLE_RULES_VERSION", "newer")
-    assert (center.write(POLICY) if is_edited else center.sync()).changed == 1
+    assert (center.write(saved) if saved else center.sync()).changed == 1
     assert len(center.review.lapsed()) == len(center.review.recalls()) == is_edited
 
 

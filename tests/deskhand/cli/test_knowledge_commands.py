@@ -88,6 +88,15 @@ def test_add_list_and_remove(deskhand, app, docs):
     assert app.refreshes == [{"docs": 3}, {}]
 
 
+def test_a_page_with_a_gap_is_named_by_add_sync_and_sources(deskhand, docs):
+    (docs / "keys.md").write_text("# Keys\n\nOpen Keys.\n\n{% include steps.md %}")
+    for result in (deskhand("add", docs), deskhand("sync"), deskhand("sources")):
+        assert "keys.md: could not be filled in: {% include steps.md %}" in result.stdout
+    for command in ("sync", "sources"):
+        [row] = rows(deskhand(command, "--json"))
+        assert [page["id"] for page in row["flawed"]] == ["keys.md"]
+
+
 def test_a_failed_first_sync_leaves_no_source(deskhand, app, tmp_path):
     (tmp_path / "broken.json").write_text("{not json")
     result = deskhand("add", tmp_path / "broken.json")
