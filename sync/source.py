@@ -54,6 +54,8 @@ class Upsert:
     item: Document | Ticket
     untouched_since: datetime | None = field(default=None, compare=False)
     """When it was last written, if that is certain."""
+    dated: datetime | None = field(default=None, compare=False)
+    """When it claims to be last written. A copy of an older edit claims that edit's time."""
     unfilled: tuple[str, ...] = field(default=(), compare=False)
     """Includes and template tags that left a gap in it."""
 

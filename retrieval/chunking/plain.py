@@ -53,8 +53,9 @@ def inline_text(markdown: str) -> str:
 
 class Prose(NamedTuple):
     text: str
-    is_label: bool
-    """A heading, or a paragraph that is all bold."""
+    is_heading: bool = False
+    is_caption: bool = False
+    """All bold, or only a picture."""
 
 
 def prose_of(markdown: str, with_code: bool = False) -> Iterator[Prose]:
@@ -62,12 +63,12 @@ def prose_of(markdown: str, with_code: bool = False) -> Iterator[Prose]:
     parser = _WITHOUT_LINKS if has_many_open_brackets(markdown) else _PARSER
     for opening, token in pairwise([Token("", "", 0), *parser.parse(markdown)]):
         if with_code and token.type in ("fence", "code_block"):
-            yield Prose(token.content, is_label=False)
+            yield Prose(token.content)
         elif parts := [part for part in token.children or () if part.tag or part.content]:
             tags = [part.tag for part in parts]
             is_bold = tags.count("strong") == 2 and tags[0] == tags[-1] == "strong"
             text = "".join(_shown(part, with_code) for part in parts)
-            yield Prose(text, is_bold or opening.type == "heading_open")
+            yield Prose(text, opening.type == "heading_open", is_bold or tags == ["img"])
 
 
 def _shown(token: Token, with_code: bool) -> str:

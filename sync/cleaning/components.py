@@ -12,7 +12,18 @@ from sync.cleaning.elements import HEADINGS, caption, put_first, words_of
 from sync.cleaning.icons import mark_for
 from sync.cleaning.markup.inlines import ICON
 
-_TITLES = ("title", "label", "header", "heading", "summary", "question", "tabname", "name", "code")
+_TITLES = (
+    "title",
+    "label",
+    "header",
+    "heading",
+    "headline",
+    "summary",
+    "question",
+    "tabname",
+    "name",
+    "code",
+)
 _MARKED_UP = ("title", "caption", "header", "description", "content")
 _TEXTS = ("content", "text", "description", "message", "answer", "tip")
 _TARGETS = ("href", "url", "link", "to", "page", "ref")
@@ -88,9 +99,10 @@ def _unknown(element: HtmlElement) -> None:
         return _field(element)
     has_body = bool(words_of(element))
     title = ": ".join(filter(None, [_first(element, "code"), _first(element, *_TITLES[:-1])]))
-    if text := _first(element, *_TEXTS, "caption"):
+    is_link = bool(_first(element, *_TARGETS))
+    if text := _first(element, *_TEXTS, *["caption"] * (not is_link)):
         _add_text(element, text, is_aside=has_body)
-    if _first(element, *_TARGETS):
+    if is_link:
         _link(element)
     elif title and words_of(element) and element.tag == "div":
         labels.label(element, title)

@@ -10,7 +10,7 @@ from retrieval.chunking.sections import Outline, without_anchor
 MARKUP = re.compile(
     r"""
       \{% [^{}\n]{0,200}+ \}? | \{\{ [ <%] [^{}\n]{0,200}+ \}{0,2}      # template tags
-    | \{ (?: [!:\#] | \ ?\. ) [^{}\n]{1,200}+ \}                        # macros and attribute lists
+    | \{ (?: [!:\#] | \ ?\. | \ ?[a-z]{2,20}+= ) [^{}\n]{1,200}+ \}                  # macros, attribute lists
     | </ [A-Za-z][\w.-]{0,40}+ > | < [A-Za-z][\w.-]{0,40}+ \ ?/>
     | < [A-Za-z][\w.-]{0,40}+ \ [\w:-]{1,40}+ = ["'{] [^<>\n]{0,200}+ >?
     | ^ (?: :::++ | !!!\  | \?\?\?\+?\  | ===\ " | --8<-- | <<<\  | \.\.\ [\w-]{1,40}+:: ) .*+
@@ -25,7 +25,7 @@ MARKUP = re.compile(
 def leftover_markup(markdown: str) -> Iterator[str]:
     """Outside code."""
     for block in prose_of(markdown):
-        yield from MARKUP.findall(without_anchor(block.text) if block.is_label else block.text)
+        yield from MARKUP.findall(without_anchor(block.text) if block.is_heading else block.text)
 
 
 def empty_sections(title: str, markdown: str) -> Iterator[str]:

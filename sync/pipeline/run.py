@@ -200,7 +200,7 @@ class Run:
 
     def _is_reread(self, prepared: Prepared, event: events.Upsert) -> bool:
         return self._is_rereading and is_reread(
-            prepared.document, event.untouched_since, self._status, self._library
+            prepared.document, event, self._status, self._library
         )
 
     def _follow_moves(self) -> None:

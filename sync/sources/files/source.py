@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
 from types import MappingProxyType
@@ -156,8 +157,10 @@ class FileSource:
 
 def _dated(events: Iterator[Event], file: File) -> Iterator[Event]:
     for event in events:
-        if isinstance(event, Upsert) and not event.untouched_since:
-            event = replace(event, untouched_since=last_written(file.path))
+        if isinstance(event, Upsert):
+            written = event.untouched_since or last_written(file.path)
+            dated = datetime.fromtimestamp(file.path.stat().st_mtime, UTC)
+            event = replace(event, untouched_since=written, dated=dated)
         yield event
 
 

@@ -103,7 +103,7 @@ def test_writing_an_answer_closes_the_gap(console):
 def test_sources_names_the_pages_that_are_not_read_in_full(serve, tmp_path):
     console = serve()
     console.sign_in()
-    (page := tmp_path / "hours.md").write_text("# Hours\n\nWe open at nine.\n\n## <b>Sundays")
+    (page := tmp_path / "hours.md").write_text("# Hours\n\nWe open at nine.\n\n## Sundays")
     console.app.syncer.add(describe(page))
     shown = text_of(console.open("/sources"))
     assert "hours.md empty sections: Sundays" in shown and "Up to date" not in shown
