@@ -294,9 +294,8 @@ def _for_some(element: HtmlElement) -> None:
 
 def _conditional(element: HtmlElement) -> None:
     """Sphinx shows it in some builds only, and an internal one may be meant."""
-    if not re.fullmatch(
-        r"(?:\w++ or )*html(?: or \w++)*+|not (?:latex|man|epub)", _first(element, "title")
-    ):
+    builds = _first(element, "title").split(" or ")
+    if {"html", "not latex", "not man", "not epub"}.isdisjoint(builds):
         element.text, element[:] = "", []
 
 

@@ -9,8 +9,8 @@ from retrieval.chunking.sections import Outline, without_anchor
 # `<host>` and `{{ticket.id}}` are not among these: help texts write placeholders that way.
 MARKUP = re.compile(
     r"""
-      \{% [^{}\n]{0,200}+ \}? | \{\{ [ <%] [^{}\n]{0,200}+ \}{0,2}      # template tags
-    | \{ (?: [!:\#] | \ ?\. | \ ?[a-z]{2,20}+= ) [^{}\n]{1,200}+ \}                  # macros, attribute lists
+      \{% [^{}\n]{0,200}+ \}? | \{\{ [ <%] [^{}\n]{0,200}+ \}{0,2}  # template tags
+    | \{ (?: [!:\#] | \ ?\. | \ ?[a-z]{2,20}+= ) [^{}\n]{1,200}+ \}  # macros, attribute lists
     | </ [A-Za-z][\w.-]{0,40}+ > | < [A-Za-z][\w.-]{0,40}+ \ ?/>
     | < [A-Za-z][\w.-]{0,40}+ \ [\w:-]{1,40}+ = ["'{] [^<>\n]{0,200}+ >?
     | ^ (?: :::++ | !!!\  | \?\?\?\+?\  | ===\ " | --8<-- | <<<\  | \.\.\ [\w-]{1,40}+:: ) .*+

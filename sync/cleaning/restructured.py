@@ -67,7 +67,7 @@ def _without_errors(root: HtmlElement) -> list[str]:
         words = problem.text or ""
         if words.startswith("|"):
             unfilled.append(words)
-        problem.text = GAP if words.startswith("|") else re.sub(r"[`_]++$|^`", "", words)
+        problem.text = GAP if words.startswith("|") else words.rstrip("`_").removeprefix("`")
         for link in problem.xpath("parent::a"):
             link.tag = "span"
     for message in root.xpath(".//*[@class='system-message'][pre]"):

@@ -17,6 +17,7 @@ from sync.cleaning.templates.including import Include, include_in, includes_of
 from sync.cleaning.templates.modules import Component
 from sync.cleaning.templates.nesting import Node, nested
 from sync.cleaning.templates.scanning import Piece, scan
+from sync.cleaning.templates.shortcodes import shortcode_text
 
 GAP = "…"
 MOST_INCLUDES = 200
@@ -156,9 +157,16 @@ class Filler:
             wanted := include_in(tag, self._arguments(tag, context))
         ):
             return self._include(piece, wanted, context, is_example=False)
+        if piece.source == tag.source and not node.body and (text := self._shortcode(tag, context)):
+            return self._counted(piece, text)
         if tag.source.startswith("{") and "{{" in tag.source[2:]:
             return piece.source[:2] + self._file(piece.source[2:], context, is_code=True)
         return piece.source
+
+    def _shortcode(self, tag: Tag, context: _Context) -> str | None:
+        if self._folder is None or tag.closes or not tag.source.startswith("{{"):
+            return None
+        return shortcode_text(tag, self._folder, context.files[-1])
 
     def _arguments(self, tag: Tag, context: _Context) -> dict[str, Any]:
         """In Liquid a value without quotes is a variable, and in JSX one in braces is."""

@@ -36,6 +36,8 @@ class Generator:
 
     markers: ClassVar[tuple[str, ...]] = ()
     front_pages: ClassVar[tuple[str, ...]] = ("index", "_index", "readme")
+    templates: ClassVar[tuple[str, ...]] = ()
+    """Folders beside the content, whose files make pages and are none."""
     joiner = "-"
     """Between a repeated anchor and its number."""
     slug: Callable[[str], str] = github_slug
@@ -52,6 +54,10 @@ class Generator:
             return _joined(*folders, "")
         is_name = re.fullmatch(r"[a-z][a-z0-9_]*+(?:-[a-z][a-z0-9_]*+)*+", _text(fields, "id"))
         return _joined(*folders, fields["id"] if is_name else stem)
+
+    def is_template(self, name: str) -> bool:
+        is_beside = bool(self.content) or name.startswith("_")
+        return is_beside and name.partition("/")[0] in self.templates
 
     def _inside(self, name: str) -> PurePosixPath:
         return PurePosixPath(name.removeprefix(f"{self.content}/"))
@@ -84,6 +90,7 @@ class Docusaurus(Generator):
 @dataclass(frozen=True)
 class MkDocs(Generator):
     markers = ("mkdocs.y*ml",)
+    templates = ("overrides",)
     joiner = "_"
     slug: Callable[[str], str] = slugs.python_markdown
 
@@ -124,6 +131,7 @@ class GitBook(Generator):
 @dataclass(frozen=True)
 class Sphinx(Generator):
     markers = ("conf.py",)
+    templates = ("_templates", "_themes")
     front_pages = ("index",)
     slug: Callable[[str], str] = slugs.docutils
 
@@ -134,6 +142,7 @@ class Sphinx(Generator):
 @dataclass(frozen=True)
 class Hugo(Generator):
     markers = ("hugo.toml", "hugo.y*ml", "config.toml", "config/_default/*.*", "archetypes")
+    templates = ("layouts", "archetypes", "themes")
     front_pages = ("index", "_index")
 
     def path_of(self, name: str, fields: Fields) -> str:

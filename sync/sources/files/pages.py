@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from retrieval.documents import Document, DocumentKey, digest
 from sync.cleaning import Cleaned, clean_page, clean_text
@@ -20,7 +20,6 @@ from sync.source import Event, Gone, Notice, Upsert
 from sync.sources import limits
 from sync.sources.files.addresses import BUILT_SUFFIXES, HTML_SUFFIXES
 from sync.sources.files.decoding import read_text
-from sync.sources.files.includes import FRAGMENT_FOLDERS
 from sync.sources.files.project import Project
 from sync.sources.files.shortcuts import Shortcuts
 from sync.sources.files.walking import File, last_written
@@ -45,9 +44,7 @@ class Pages:
 
     def read(self, file: File) -> Iterator[Event]:
         key, suffix = DocumentKey(file.name), file.path.suffix.lower()
-        if any(
-            folder in FRAGMENT_FOLDERS for folder in PurePosixPath(file.name.lower()).parts[:-1]
-        ):
+        if self._project.is_part(file):
             yield Gone(key, _FRAGMENT)
             return
         is_binary = suffix in _BINARY

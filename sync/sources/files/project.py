@@ -16,7 +16,7 @@ from sync.cleaning.templates.restructured import with_includes
 from sync.sources.files.addresses import BUILT_SUFFIXES, MARKDOWN_SUFFIXES, Links, address_of
 from sync.sources.files.decoding import read_text
 from sync.sources.files.generators import Sphinx, generator_of
-from sync.sources.files.includes import Includes
+from sync.sources.files.includes import FRAGMENT_FOLDERS, Includes
 from sync.sources.files.walking import File
 from sync.sources.limits import PAGE_BYTES, Unreadable, check_size
 
@@ -48,6 +48,11 @@ class Project:
         """Changes with anything that may move a link or an anchor."""
         addresses = (part for pair in self._links.addresses.items() for part in pair)
         return digest(type(self._generator).__name__, repr(self._targets), *addresses)
+
+    def is_part(self, file: File) -> bool:
+        """By where it lies."""
+        folders = PurePosixPath(file.name.lower()).parts[:-1]
+        return self._generator.is_template(file.name) or bool({*folders} & {*FRAGMENT_FOLDERS})
 
     def is_fragment(self, file: File) -> bool:
         """A page with a title is published even if another repeats it, unless its name forbids."""

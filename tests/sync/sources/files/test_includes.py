@@ -104,3 +104,16 @@ def test_what_cannot_be_filled_is_reported_and_never_quoted(tmp_path, page, text
     cleaned = convert(fill_in(page, "a.md", Includes(tmp_path, lambda *_: None)), Setting())
     assert cleaned.markdown == text
     assert [each for each in cleaned.unfilled if reported in each]
+
+
+def test_a_hugo_projects_own_shortcodes_are_filled_in_and_are_no_articles(tmp_path):
+    files = {
+        "hugo.toml": '[params]\nversion = "3.2"',
+        "layouts/shortcodes/plan.md": 'Only on **{{ .Get "name" }}**.',
+        "layouts/shortcodes/version.html": "{{- .Site.Params.version -}}",
+        "layouts/shortcodes/program.html": "<p>Some {{ if .x }}logic{{ end }}.</p>",
+        "archetypes/default.md": "# New page\n\nWrite here.",
+    }
+    page = '{{% plan name="Pro" %}}\n\nUse {{< version >}}.\n\n{{< program >}}'
+    found = stored(tmp_path, page, files, "content/page.md")
+    assert found == {"content/page.md": "Only on **Pro**.\n\nUse 3.2."}
