@@ -78,6 +78,8 @@ class Passage:
     """Repeats the table header or opening code fence that the body continues."""
     tail: str = ""
     """Closes a code fence that the body leaves open."""
+    tabs: tuple[int, ...] = ()
+    """Which of the headings name a tab: one of several, of which a reader needs just one."""
 
     @property
     def text(self) -> str:

@@ -90,6 +90,7 @@ class PassageRow(SQLModel, table=True):
     body: str
     lead: str
     tail: str
+    tabs: list[int] | None = Field(default=None, sa_type=JSON)
 
 
 class WordingRow(SQLModel, table=True):

@@ -87,10 +87,10 @@ def _keep_unchanged(session: Session, row: DocumentRow, new: Sequence[Passage]) 
     for old in session.connection().execute(
         select_columns(PassageRow).filter_by(document_id=row.id)
     ):
-        stored[old.match, old.body, old.lead, old.tail, old.anchor, *old.headings].append(old)
+        stored[_content_of(old)].append(old)
     kept, shifted = {}, defaultdict(list)
     for at, p in enumerate(new):
-        if same := stored.get((p.match, p.body, p.lead, p.tail, p.anchor, *p.headings)):
+        if same := stored.get(_content_of(p)):
             old = same.pop(0)
             kept[at] = old.id
             shifted[at - old.position, p.section - old.section].append(old.id)
@@ -143,3 +143,7 @@ def _write(
     ]
     if passages:
         session.connection().execute(insert(PassageRow), passages)
+
+
+def _content_of(p: Passage | PassageRow) -> tuple[str, ...]:
+    return p.match, p.body, p.lead, p.tail, p.anchor, *p.headings, *map(str, p.tabs or ())

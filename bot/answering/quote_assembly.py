@@ -35,6 +35,8 @@ class Piece:
     """Counts the parts of its stretch."""
     titled: bool
     """Whether its heading says more than the question and the title do."""
+    tab: tuple[int, str] | None = None
+    """Its group of tabs and its own tab, if the question does not say which is wanted."""
 
     @property
     def block(self) -> tuple[int, int]:
@@ -62,6 +64,8 @@ def assemble(
         quote.grow(SHORT_QUOTE)
     if not (hedged or (short and quote.is_sure)):
         quote.grow(QUOTE_CHARACTERS)
+    if not hedged:
+        quote.add_other_tabs()
     return _render(pieces, quote.chosen, pieces[quote.main]), pieces[quote.main].passage
 
 
@@ -129,6 +133,16 @@ class _Quote:
             is_small = sum(len(piece.part.text) for piece in between) < FEW_CHARACTERS
             if is_small and self._pieces[first].stretch == self._pieces[last].stretch:
                 self._add(range(first + 1, last), min(limit + FEW_CHARACTERS, QUOTE_CHARACTERS))
+
+    def add_other_tabs(self) -> None:
+        """The customer may be on any of them."""
+        if tab := self._pieces[self.main].tab:
+            best: dict[str, int] = {}
+            for at in self._likeliest:
+                if (other := self._pieces[at].tab) and other[0] == tab[0]:
+                    best.setdefault(other[1], at)
+            blocks = {self._pieces[at].block for label, at in best.items() if label != tab[1]}
+            self._add(at for at, piece in enumerate(self._pieces) if piece.block in blocks)
 
     def _worth(self, at: int) -> float:
         piece, chosen = self._pieces[at], [self._pieces[each] for each in self.chosen]

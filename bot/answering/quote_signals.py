@@ -10,6 +10,7 @@ from itertools import accumulate, groupby
 from bot.answering.quote_assembly import Piece
 from bot.answering.quote_parts import Shape, parts_of, step_number
 from bot.answering.section_roles import Role, role_of, subject_of
+from bot.answering.variants import Variants
 from retrieval.documents import Passage
 from retrieval.search.fusion import Candidate
 from retrieval.search.opposites import direction_of
@@ -60,6 +61,10 @@ class Reading:
             for c in passages
         ]
         self._best_similarity = max(each["similarity"] for each in self._searched)
+        self._variants = Variants(self._passages, terms)
+        # What was said earlier counts too: the customer is still on the same phone.
+        others = (self._variants.for_others(q.text, self._title) for q in (alone, evidence.query))
+        self._for_others = next(filter(None, others), set())
 
     def options(self) -> list[Option]:
         """In reading order."""
@@ -95,24 +100,28 @@ class Reading:
             first, last = self._passages[stretch[0]], self._passages[stretch[-1]]
             bodies = [self._passages[at].body for at in stretch]
             starts = [*accumulate(map(len, bodies), initial=len(first.lead))]
-            titled = bool(self._subject_terms(first) - self._asked - self._in_title)
+            says_more = self._subject_terms(first) - self._asked - self._in_title
+            titled = bool(says_more or first.tabs)
+            tab = None if self._for_others else self._variants.tab_of(stretch[0])
             for position, part in enumerate(parts_of(first.lead + "".join(bodies) + last.tail)):
                 spans = zip(stretch, starts, starts[1:], strict=False)
                 within = [at for at, start, end in spans if start < part.end and part.start < end]
                 at = max(within or stretch, key=promise.__getitem__)
-                yield Piece(part, self._passages[at], number, position, titled), at
+                yield Piece(part, self._passages[at], number, position, titled, tab), at
 
     def _stretches(self, promise: Sequence[float]) -> list[list[int]]:
         """Runs of passages, each in one section, around the opening and the most promising."""
         passages = self._passages
         filled = [at for at, passage in enumerate(passages) if passage.body.strip()]
+        filled = [at for at in filled if at not in self._for_others] or filled
+        readable = set(filled)
         likely = {*filled[:1], *sorted(filled, key=lambda at: -promise[at])[:MOST_PASSAGES]}
         read = {
             near
             for at in likely
             for near in range(max(at - NEIGHBOURS, 0), min(at + NEIGHBOURS + 1, len(passages)))
             if passages[near].section == passages[at].section
-            or (self._step(at) and self._step(near) and passages[near].body.strip())
+            or (self._step(at) and self._step(near) and near in readable)
         }
         runs = groupby(range(len(passages)), lambda at: (at in read, passages[at].section))
         return [[*run] for (is_read, _), run in runs if is_read]

@@ -27,12 +27,12 @@ def chunk(
         place = (number, section.headings, section.anchor)
         body = markdown[section.start : section.end]
         if not body.strip():
-            passages.append(Passage(*place, label, body, lead=section.heading_source + "\n"))
+            lead = section.heading_source + "\n"
+            passages.append(Passage(*place, label, body, lead, tabs=section.tabs))
             continue
         for start, end, match in Packer(markdown, cutter, label, count, max_tokens).pack(section):
-            passages.append(
-                Passage(*place, match, markdown[start.at : end.at], start.lead, end.tail)
-            )
+            text = markdown[start.at : end.at]
+            passages.append(Passage(*place, match, text, start.lead, end.tail, section.tabs))
     return passages
 
 

@@ -8,6 +8,9 @@ from markdown_it.token import Token
 
 from retrieval.chunking.plain import inline_text, markdown_parser
 
+TAB = ":tab"
+"""In place of an anchor, it says that a heading is the name of a tab."""
+
 _BLOCKS = markdown_parser().disable(["inline", "text_join"])
 _LINE_END = regex.compile(r"\r\n?|\n")
 _EXPLICIT_ID = regex.compile(r"(?<!\\)\{#([^\s{}]*)\}$")
@@ -32,6 +35,7 @@ class Section:
     start: int
     end: int
     blocks: Sequence[Block]
+    tabs: tuple[int, ...] = ()
 
 
 class Outline:
@@ -44,11 +48,11 @@ class Outline:
     def sections(self) -> Iterator[Section]:
         """Those with a body, and those whose heading no subsection carries on.
 
-        A heading that ends in `{#}` has the anchor of the one above it. So has one without words,
-        which only ends the subsection before it.
+        A heading that ends in `{#}` or `{#:tab}` has the anchor of the one above it. So has one
+        without words, which only ends the subsection before it.
         """
         parts = self._parts()
-        path: list[tuple[int, str, str]] = []
+        path: list[tuple[int, str, str, bool]] = []
         for position, (heading, blocks) in enumerate(parts):
             following = parts[position + 1][0] if position + 1 < len(parts) else None
             start = self.line_starts[heading.end_line] if heading else 0
@@ -59,13 +63,17 @@ class Outline:
                 if _level(heading) == 1 and text.casefold() in self._titles:
                     text = anchor = ""
                 path = [step for step in path if step[0] < _level(heading)]
-                anchor = anchor or (path[-1][2] if path else "")
-                path.append((_level(heading), text, anchor))
+                is_tab = anchor == TAB
+                if is_tab or not anchor:
+                    anchor = path[-1][2] if path else ""
+                path.append((_level(heading), text, anchor, is_tab))
             carried_on = heading and following and _level(following) > _level(heading)
             alone = bool(source) and len(parts) == 2
             if self._markdown[start:end].strip() or (text and not carried_on) or alone:
-                headings = tuple(name for _, name, _ in path if name)
-                yield Section(headings, anchor, source, start, end, blocks)
+                named = [(name, is_tab) for _, name, _, is_tab in path if name]
+                headings = tuple(name for name, _ in named)
+                tabs = tuple(depth for depth, (_, is_tab) in enumerate(named) if is_tab)
+                yield Section(headings, anchor, source, start, end, blocks, tabs)
 
     def _parts(self) -> list[tuple[Block | None, list[Block]]]:
         parts: list[tuple[Block | None, list[Block]]] = [(None, [])]

@@ -99,6 +99,7 @@ class PassageStore:
                     row.body,
                     row.lead,
                     row.tail,
+                    tuple(row.tabs or ()),
                 ),
                 vectors[row.match_hash],
             )

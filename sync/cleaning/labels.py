@@ -1,7 +1,7 @@
 """Makes the name of a tab, a fold or a field a heading of all that it holds.
 
-Such a heading has no anchor of its own, which the id "" says. Where the page goes on after it, a
-heading without words ends it.
+Such a heading has no anchor of its own, which the id "" or `TAB` says. Where the page goes on
+after it, a heading without words ends it.
 """
 
 import copy
@@ -10,6 +10,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from retrieval.chunking.sections import TAB
 from sync.cleaning.elements import HEADINGS, caption, put_first, words_of
 
 LABEL, _VARIANT = "x-label", "x-variant"
@@ -139,7 +140,8 @@ class _Outline:
     def _labelled(self, element: HtmlElement, within: _Within) -> None:
         outer, words = self._level, element.get(LABEL, "")
         level = min(6, outer + 1)
-        heading = element.makeelement(f"h{level}", {"id": element.get("x-anchor", "")})
+        anchor = TAB if element.get(_VARIANT) else element.get("x-anchor", "")
+        heading = element.makeelement(f"h{level}", {"id": anchor})
         heading.text = f"{within.name}: {words}" if level <= within.floor else words
         inner = min((_level_of(each) for each in element.iter(*HEADINGS)), default=6)
         put_first(element, heading)

@@ -10,10 +10,10 @@ CREATE TABLE actions (
 	undone_at DATETIME, 
 	undone_by VARCHAR
 );
-INSERT INTO "actions" VALUES(1,'verdict','Agent','Marked “Refund policy” as correct. Later answers say that support verified it. Questions like this one now lead to it.','4d28062f8a01','{"verdict": 1}','2026-12-29 14:47:06.944200',NULL,NULL);
-INSERT INTO "actions" VALUES(2,'approval','Agent','Approved a public answer to “Is there a dark mode?”',NULL,'{"document": "958f43710d20", "before": null, "after": ["Is there a dark mode?", "Yes, in Appearance."]}','2026-12-29 14:47:07.532965',NULL,NULL);
-INSERT INTO "actions" VALUES(3,'gap','Agent','Dismissed a gap of 1 question.',NULL,'{}','2026-12-29 14:47:07.708062',NULL,NULL);
-INSERT INTO "actions" VALUES(4,'incident','Agent','Posted the notice of incident 1, in 0 threads.',NULL,'{"incident": 1, "state": "dismissed", "notice": "", "agent": null}','2026-12-29 14:47:07.722330',NULL,NULL);
+INSERT INTO "actions" VALUES(1,'verdict','Agent','Marked “Refund policy” as correct. Later answers say that support verified it. Questions like this one now lead to it.','0b5e4c5eba1b','{"verdict": 1}','2026-12-29 15:06:20.850439',NULL,NULL);
+INSERT INTO "actions" VALUES(2,'approval','Agent','Approved a public answer to “Is there a dark mode?”',NULL,'{"document": "958f43710d20", "before": null, "after": ["Is there a dark mode?", "Yes, in Appearance."]}','2026-12-29 15:06:22.808494',NULL,NULL);
+INSERT INTO "actions" VALUES(3,'gap','Agent','Dismissed a gap of 1 question.',NULL,'{}','2026-12-29 15:06:23.454441',NULL,NULL);
+INSERT INTO "actions" VALUES(4,'incident','Agent','Posted the notice of incident 1, in 0 threads.',NULL,'{"incident": 1, "state": "dismissed", "notice": "", "agent": null}','2026-12-29 15:06:23.488303',NULL,NULL);
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
@@ -36,29 +36,29 @@ CREATE TABLE answers (
 	PRIMARY KEY (id), 
 	FOREIGN KEY(conversation_id) REFERENCES conversations (id)
 );
-INSERT INTO "answers" VALUES('4d28062f8a01',1,'slack','public','What is your refund policy?','answered',9.13743614574098694802e-01,'You can get a full refund of a Quillfeather subscription payment if you ask within 14 days of the charge. This applies to first payments and renewals, monthly or yearly.
+INSERT INTO "answers" VALUES('0b5e4c5eba1b',1,'slack','public','What is your refund policy?','answered',9.13743614574098694802e-01,'You can get a full refund of a Quillfeather subscription payment if you ask within 14 days of the charge. This applies to first payments and renewals, monthly or yearly.
 
 **What isn''t refundable**
 
 - Charges older than 14 days, including the unused months of a yearly plan
 - Processing fees on payments that your clients made to you
 
-To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','["refund-policy.md", "reset-password.md", "export-invoices.md"]',1.17329386499977772473e+03,'{"searched": "What is your refund policy?", "same_topic": 0.0, "stages": {"bm25": [{"source": "help", "id": "refund-policy.md", "passage": 0, "score": 3.126}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 2.966}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 2.824}], "knn": [{"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.85}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.802}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.785}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.606}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.602}, {"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.584}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.581}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.567}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.562}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 0.559}], "fused": [{"source": "help", "id": "refund-policy.md", "passage": 2, "score": 18.287}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 3.526}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 3.078}], "reranker": [{"source": "help", "id": "refund-policy.md", "passage": 2, "score": 5.89}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": -11.316}], "final": [{"source": "help", "id": "refund-policy.md", "passage": 2, "score": 19.535}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 1.127}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.679}]}, "confidence": {"similarity": 0.695, "heading": 0.858, "faint": 0.0, "rival_similarity": 0.189, "background": 0.3, "crowded": 0, "reranker": 5.89, "reranker_doubt": 0.0, "any_reranker": 5.89, "terms": 1.099, "few_terms": 1.099, "terms_found": 1.0, "terms_in_headings": 1.0, "rare_word_missing": 0.0, "length": 1.099, "lead": 5.0, "narrow_lead": 1.0, "agreement": 0.0, "few_rivals": 0.333, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": 0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": 0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 350.12, "index": 8.68, "load": 13.77, "headings": 75.08, "fuse": 0.21, "rerank": 690.01, "quote": 35.0, "write": 0.06}}',1,'2026-12-29 14:47:06.849374',NULL);
-INSERT INTO "answers" VALUES('47c485ac6e4f',2,'slack','public','How do I export my invoices?','answered',9.56270739359437627058e-01,'**Export several invoices**
+To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','["refund-policy.md", "reset-password.md", "export-invoices.md"]',1.86809160999928280944e+03,'{"searched": "What is your refund policy?", "same_topic": 0.0, "stages": {"bm25": [{"source": "help", "id": "refund-policy.md", "passage": 0, "score": 3.126}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 2.966}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 2.824}], "knn": [{"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.85}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.802}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.785}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.606}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.602}, {"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.584}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.581}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.567}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.562}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 0.559}], "fused": [{"source": "help", "id": "refund-policy.md", "passage": 2, "score": 18.287}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 3.526}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 3.078}], "reranker": [{"source": "help", "id": "refund-policy.md", "passage": 2, "score": 5.89}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": -11.316}], "final": [{"source": "help", "id": "refund-policy.md", "passage": 2, "score": 19.535}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 1.127}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.679}]}, "confidence": {"similarity": 0.695, "heading": 0.858, "faint": 0.0, "rival_similarity": 0.189, "background": 0.3, "crowded": 0, "reranker": 5.89, "reranker_doubt": 0.0, "any_reranker": 5.89, "terms": 1.099, "few_terms": 1.099, "terms_found": 1.0, "terms_in_headings": 1.0, "rare_word_missing": 0.0, "length": 1.099, "lead": 5.0, "narrow_lead": 1.0, "agreement": 0.0, "few_rivals": 0.333, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": 0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": 0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 669.09, "index": 1.12, "load": 57.59, "headings": 385.62, "fuse": 0.19, "rerank": 642.57, "quote": 111.65, "write": 0.04}}',1,'2026-12-29 15:06:20.638105',NULL);
+INSERT INTO "answers" VALUES('da744b7ebdd9',2,'slack','public','How do I export my invoices?','answered',9.56270739359437627058e-01,'**Export several invoices**
 
 1. Open **Invoices** and filter the list by date, client or status.
 2. Choose **More > Export**.
 3. Pick **CSV**, **Excel** or **PDF (zip)**.
 4. Select **Start export**.
 
-Small exports download straight away. For more than 200 invoices we email you a download link, which works for 48 hours.','["export-invoices.md", "refund-policy.md", "reset-password.md"]',8.8112987999920733273e+01,'{"searched": "How do I export my invoices?", "same_topic": 0.0, "stages": {"bm25": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 3.845}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 3.833}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 3.68}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 2.775}], "knn": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.94}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.879}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.874}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 0.839}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.597}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.595}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.57}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.529}, {"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.493}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.482}], "fused": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 22.662}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 3.802}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 1.918}], "reranker": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 8.896}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -10.874}], "final": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 24.548}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 1.497}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": -0.387}]}, "confidence": {"similarity": 0.891, "heading": 0.928, "faint": 0.0, "rival_similarity": 0.269, "background": 0.3, "crowded": 0, "reranker": 9.245, "reranker_doubt": 0.0, "any_reranker": 9.245, "terms": 1.099, "few_terms": 1.099, "terms_found": 1.0, "terms_in_headings": 1.0, "rare_word_missing": 0.0, "length": 1.386, "lead": 5.0, "narrow_lead": 1.0, "agreement": 0.0, "few_rivals": 0.333, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": 0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": 0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 7.51, "index": 4.42, "load": 6.4, "headings": 9.28, "fuse": 0.16, "rerank": 20.77, "quote": 39.15, "write": 0.05}}',1,'2026-12-29 14:47:07.365386',NULL);
-INSERT INTO "answers" VALUES('21a5257b70da',3,'slack','public','Does the web app have a dark mode?','declined',4.643768790259461543e-02,'I couldn''t find an answer to that in the help center.','["reset-password.md", "refund-policy.md", "export-invoices.md"]',4.26553730003433884121e+01,'{"searched": "Does the web app have a dark mode?", "same_topic": 0.0, "stages": {"bm25": [], "knn": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.533}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.482}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.482}, {"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.478}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.434}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.424}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.41}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 0.408}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.388}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.38}], "fused": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 1.831}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -1.046}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": -2.745}], "reranker": [{"source": "help", "id": "refund-policy.md", "passage": 1, "score": -11.407}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": -11.423}], "final": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": -0.59}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -3.464}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": -5.167}]}, "confidence": {"similarity": 0.123, "heading": 0.035, "faint": 0.742, "rival_similarity": 0.027, "background": 0.3, "crowded": 0, "reranker": -11.423, "reranker_doubt": -11.423, "any_reranker": -11.407, "terms": 1.609, "few_terms": 1.609, "terms_found": 0.0, "terms_in_headings": 0.0, "rare_word_missing": 1.0, "length": 1.099, "lead": 2.61, "narrow_lead": 1.0, "agreement": 0.036, "few_rivals": 0.333, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": -0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": -0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 8.01, "index": 1.41, "load": 4.66, "headings": 9.98, "fuse": 0.17, "rerank": 14.59}}',1,'2026-12-29 14:47:07.426139',NULL);
-INSERT INTO "answers" VALUES('463192968138',4,'slack','public','How do I reset my password?','answered',9.09374510677947611725e-01,'1. On the sign-in page, select **Forgot password**.
+Small exports download straight away. For more than 200 invoices we email you a download link, which works for 48 hours.','["export-invoices.md", "refund-policy.md", "reset-password.md"]',3.17676275999474455602e+02,'{"searched": "How do I export my invoices?", "same_topic": 0.0, "stages": {"bm25": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 3.845}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 3.833}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 3.68}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 2.775}], "knn": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.94}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.879}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.874}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 0.839}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.597}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.595}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.57}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.529}, {"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.493}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.482}], "fused": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 22.662}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 3.802}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 1.918}], "reranker": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 8.896}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -10.874}], "final": [{"source": "help", "id": "export-invoices.md", "passage": 0, "score": 24.548}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 1.497}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": -0.387}]}, "confidence": {"similarity": 0.891, "heading": 0.928, "faint": 0.0, "rival_similarity": 0.269, "background": 0.3, "crowded": 0, "reranker": 9.245, "reranker_doubt": 0.0, "any_reranker": 9.245, "terms": 1.099, "few_terms": 1.099, "terms_found": 1.0, "terms_in_headings": 1.0, "rare_word_missing": 0.0, "length": 1.386, "lead": 5.0, "narrow_lead": 1.0, "agreement": 0.0, "few_rivals": 0.333, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": 0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": 0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 11.6, "index": 23.04, "load": 37.14, "headings": 30.33, "fuse": 0.11, "rerank": 70.57, "quote": 144.55, "write": 0.04}}',1,'2026-12-29 15:06:22.217567',NULL);
+INSERT INTO "answers" VALUES('0ee83bd1068b',3,'slack','public','Does the web app have a dark mode?','declined',4.643768790259461543e-02,'I couldn''t find an answer to that in the help center.','["reset-password.md", "refund-policy.md", "export-invoices.md"]',1.22332171999914862681e+02,'{"searched": "Does the web app have a dark mode?", "same_topic": 0.0, "stages": {"bm25": [], "knn": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.533}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.482}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.482}, {"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.478}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.434}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.424}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.41}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 0.408}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.388}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.38}], "fused": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 1.831}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -1.046}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": -2.745}], "reranker": [{"source": "help", "id": "refund-policy.md", "passage": 1, "score": -11.407}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": -11.423}], "final": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": -0.59}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -3.464}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": -5.167}]}, "confidence": {"similarity": 0.123, "heading": 0.035, "faint": 0.742, "rival_similarity": 0.027, "background": 0.3, "crowded": 0, "reranker": -11.423, "reranker_doubt": -11.423, "any_reranker": -11.407, "terms": 1.609, "few_terms": 1.609, "terms_found": 0.0, "terms_in_headings": 0.0, "rare_word_missing": 1.0, "length": 1.099, "lead": 2.61, "narrow_lead": 1.0, "agreement": 0.036, "few_rivals": 0.333, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": -0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": -0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 28.79, "index": 3.2, "load": 27.59, "headings": 13.4, "fuse": 0.12, "rerank": 46.66}}',1,'2026-12-29 15:06:22.403324',NULL);
+INSERT INTO "answers" VALUES('33e9ab70791d',4,'slack','public','How do I reset my password?','answered',9.09374510677947611725e-01,'1. On the sign-in page, select **Forgot password**.
 2. Enter the email address you use for Quillfeather.
 3. Open the link in the email we send and choose a new password of at least 12 characters.
 
-The link works once and expires after 60 minutes. Changing your password signs you out on all other devices.','["reset-password.md", "refund-policy.md", "export-invoices.md"]',6.01993179998316918499e+01,'{"searched": "How do I reset my password?", "same_topic": 0.0, "stages": {"bm25": [{"source": "help", "id": "reset-password.md", "passage": 2, "score": 4.609}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 3.429}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 3.348}], "knn": [{"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.821}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.757}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.655}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.572}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.565}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.553}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.551}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.526}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.473}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 0.465}], "fused": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 16.239}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 1.776}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": -0.518}], "reranker": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 7.073}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -10.966}], "final": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 17.738}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -0.549}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": -2.843}]}, "confidence": {"similarity": 0.638, "heading": 0.796, "faint": 0.0, "rival_similarity": 0.137, "background": 0.3, "crowded": 0, "reranker": 7.073, "reranker_doubt": 0.0, "any_reranker": 7.073, "terms": 1.099, "few_terms": 1.099, "terms_found": 1.0, "terms_in_headings": 1.0, "rare_word_missing": 0.0, "length": 1.099, "lead": 5.0, "narrow_lead": 1.0, "agreement": 0.0, "few_rivals": 0.333, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": 0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": 0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 9.65, "index": 1.51, "load": 5.87, "headings": 7.32, "fuse": 0.18, "rerank": 15.17, "quote": 20.06, "write": 0.05}}',0,'2026-12-29 14:47:07.503234',NULL);
-INSERT INTO "answers" VALUES('f9f78c0cec88',NULL,'api','public','Do you sell hats?','declined',2.13709389420980687412e-02,'I couldn''t find an answer to that in the help center.','["reset-password.md", "export-invoices.md", "refund-policy.md", "958f43710d20"]',5.0106430999676376814e+01,'{"searched": "Do you sell hats?", "same_topic": 0.0, "stages": {"bm25": [], "knn": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.58}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.576}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.567}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.566}, {"source": "approved-answers", "id": "958f43710d20", "passage": 0, "score": 0.564}, {"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.531}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.528}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.528}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.518}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.498}], "fused": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 2.347}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 1.673}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 1.67}, {"source": "approved-answers", "id": "958f43710d20", "passage": 0, "score": 0.478}], "reranker": [{"source": "approved-answers", "id": "958f43710d20", "passage": 0, "score": -11.117}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": -11.337}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": -11.363}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": -11.39}], "final": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": -0.067}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": -0.73}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": -0.739}, {"source": "approved-answers", "id": "958f43710d20", "passage": 0, "score": -1.879}]}, "confidence": {"similarity": 0.145, "heading": 0.058, "faint": 0.697, "rival_similarity": 0.138, "background": 0.273, "crowded": 0, "reranker": -11.39, "reranker_doubt": -11.39, "any_reranker": -11.117, "terms": 1.099, "few_terms": 1.099, "terms_found": 0.0, "terms_in_headings": 0.0, "rare_word_missing": 0.703, "length": 1.099, "lead": -0.179, "narrow_lead": -0.179, "agreement": 0.332, "few_rivals": 0.25, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": -0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": -0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 6.16, "index": 1.57, "load": 5.7, "headings": 7.63, "fuse": 0.19, "rerank": 25.58}}',1,'2026-12-29 14:47:07.703510',NULL);
+The link works once and expires after 60 minutes. Changing your password signs you out on all other devices.','["reset-password.md", "refund-policy.md", "export-invoices.md"]',1.98287336999783292412e+02,'{"searched": "How do I reset my password?", "same_topic": 0.0, "stages": {"bm25": [{"source": "help", "id": "reset-password.md", "passage": 2, "score": 4.609}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 3.429}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 3.348}], "knn": [{"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.821}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.757}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.655}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.572}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.565}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.553}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.551}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.526}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.473}, {"source": "help", "id": "export-invoices.md", "passage": 3, "score": 0.465}], "fused": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 16.239}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 1.776}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": -0.518}], "reranker": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 7.073}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -10.966}], "final": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 17.738}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": -0.549}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": -2.843}]}, "confidence": {"similarity": 0.638, "heading": 0.796, "faint": 0.0, "rival_similarity": 0.137, "background": 0.3, "crowded": 0, "reranker": 7.073, "reranker_doubt": 0.0, "any_reranker": 7.073, "terms": 1.099, "few_terms": 1.099, "terms_found": 1.0, "terms_in_headings": 1.0, "rare_word_missing": 0.0, "length": 1.099, "lead": 5.0, "narrow_lead": 1.0, "agreement": 0.0, "few_rivals": 0.333, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": 0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": 0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 14.62, "index": 21.45, "load": 23.49, "headings": 14.92, "fuse": 0.11, "rerank": 65.45, "quote": 57.8, "write": 0.05}}',0,'2026-12-29 15:06:22.659237',NULL);
+INSERT INTO "answers" VALUES('c01e86f5970c',NULL,'api','public','Do you sell hats?','declined',2.13709389420980687412e-02,'I couldn''t find an answer to that in the help center.','["reset-password.md", "export-invoices.md", "refund-policy.md", "958f43710d20"]',2.06311439999808499123e+02,'{"searched": "Do you sell hats?", "same_topic": 0.0, "stages": {"bm25": [], "knn": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 0.58}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 0.576}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 0.567}, {"source": "help", "id": "refund-policy.md", "passage": 2, "score": 0.566}, {"source": "approved-answers", "id": "958f43710d20", "passage": 0, "score": 0.564}, {"source": "help", "id": "reset-password.md", "passage": 2, "score": 0.531}, {"source": "help", "id": "export-invoices.md", "passage": 1, "score": 0.528}, {"source": "help", "id": "refund-policy.md", "passage": 1, "score": 0.528}, {"source": "help", "id": "export-invoices.md", "passage": 2, "score": 0.518}, {"source": "help", "id": "reset-password.md", "passage": 1, "score": 0.498}], "fused": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": 2.347}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": 1.673}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": 1.67}, {"source": "approved-answers", "id": "958f43710d20", "passage": 0, "score": 0.478}], "reranker": [{"source": "approved-answers", "id": "958f43710d20", "passage": 0, "score": -11.117}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": -11.337}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": -11.363}, {"source": "help", "id": "reset-password.md", "passage": 0, "score": -11.39}], "final": [{"source": "help", "id": "reset-password.md", "passage": 0, "score": -0.067}, {"source": "help", "id": "export-invoices.md", "passage": 0, "score": -0.73}, {"source": "help", "id": "refund-policy.md", "passage": 0, "score": -0.739}, {"source": "approved-answers", "id": "958f43710d20", "passage": 0, "score": -1.879}]}, "confidence": {"similarity": 0.145, "heading": 0.058, "faint": 0.697, "rival_similarity": 0.138, "background": 0.273, "crowded": 0, "reranker": -11.39, "reranker_doubt": -11.39, "any_reranker": -11.117, "terms": 1.099, "few_terms": 1.099, "terms_found": 0.0, "terms_in_headings": 0.0, "rare_word_missing": 0.703, "length": 1.099, "lead": -0.179, "narrow_lead": -0.179, "agreement": 0.332, "few_rivals": 0.25, "request": 0.0, "post": 0.0, "post_similarity": 0.0, "post_heading": 0.0, "post_reranker": -0.0, "follows_up": 0.0, "own_similarity": 0.0, "follow_up_reranker": -0.0, "new_terms": 0}, "threshold": 0.506, "ms": {"embed": 32.86, "index": 1.15, "load": 32.61, "headings": 22.94, "fuse": 0.11, "rerank": 113.92}}',1,'2026-12-29 15:06:23.435713',NULL);
 CREATE TABLE changes (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	token VARCHAR NOT NULL, 
@@ -66,15 +66,15 @@ CREATE TABLE changes (
 	dropped_passages JSON NOT NULL, 
 	at DATETIME NOT NULL
 );
-INSERT INTO "changes" VALUES(1,'79a442d274a7',1,'[]','2026-12-29 14:47:04.398031');
-INSERT INTO "changes" VALUES(2,'16ef5a83efa6',2,'[]','2026-12-29 14:47:04.398187');
-INSERT INTO "changes" VALUES(3,'6f11e5715ea6',3,'[]','2026-12-29 14:47:04.398267');
-INSERT INTO "changes" VALUES(4,'e9f6ebdc4280',4,'[]','2026-12-29 14:47:04.648344');
-INSERT INTO "changes" VALUES(5,'3f0fdf5f4207',5,'[]','2026-12-29 14:47:04.648538');
-INSERT INTO "changes" VALUES(6,'18c590b7dffa',5,'[12]','2026-12-29 14:47:04.720768');
-INSERT INTO "changes" VALUES(7,'ddc96bcf06b7',2,'[]','2026-12-29 14:47:06.904272');
-INSERT INTO "changes" VALUES(8,'4e7befcbb83b',2,'[5, 6, 7]','2026-12-29 14:47:06.972730');
-INSERT INTO "changes" VALUES(9,'981632315cf4',6,'[]','2026-12-29 14:47:07.531227');
+INSERT INTO "changes" VALUES(1,'18fd8a575f6b',1,'[]','2026-12-29 15:06:15.210135');
+INSERT INTO "changes" VALUES(2,'1f5e0603f1e6',2,'[]','2026-12-29 15:06:15.210235');
+INSERT INTO "changes" VALUES(3,'795462ecdd7c',3,'[]','2026-12-29 15:06:15.210296');
+INSERT INTO "changes" VALUES(4,'c2438ee137be',4,'[]','2026-12-29 15:06:15.624003');
+INSERT INTO "changes" VALUES(5,'a94e41a7b0cc',5,'[]','2026-12-29 15:06:15.624068');
+INSERT INTO "changes" VALUES(6,'8443e2c79d1a',5,'[12]','2026-12-29 15:06:15.783485');
+INSERT INTO "changes" VALUES(7,'3b9e68bfd8d9',2,'[]','2026-12-29 15:06:20.781733');
+INSERT INTO "changes" VALUES(8,'6c4623ee7b9e',2,'[5, 6, 7]','2026-12-29 15:06:20.926995');
+INSERT INTO "changes" VALUES(9,'645c59dd3571',6,'[]','2026-12-29 15:06:22.794715');
 CREATE TABLE citations (
 	answer_id VARCHAR NOT NULL, 
 	number INTEGER NOT NULL, 
@@ -92,7 +92,7 @@ CREATE TABLE citations (
 	PRIMARY KEY (answer_id, number), 
 	FOREIGN KEY(answer_id) REFERENCES answers (id)
 );
-INSERT INTO "citations" VALUES('4d28062f8a01',1,'help','refund-policy.md','','article','85a55ac01191439e5dcb0dd7','Refund policy','','https://help.example.com/refund-policy','You can get a full refund of a Quillfeather subscription payment if you ask within 14 days of the charge. This applies to first payments and renewals, monthly or yearly.
+INSERT INTO "citations" VALUES('0b5e4c5eba1b',1,'help','refund-policy.md','','article','85a55ac01191439e5dcb0dd7','Refund policy','','https://help.example.com/refund-policy','You can get a full refund of a Quillfeather subscription payment if you ask within 14 days of the charge. This applies to first payments and renewals, monthly or yearly.
 
 **What isn''t refundable**
 
@@ -100,7 +100,7 @@ INSERT INTO "citations" VALUES('4d28062f8a01',1,'help','refund-policy.md','','ar
 - Processing fees on payments that your clients made to you
 
 To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','2025-08-20 00:00:00.000000','');
-INSERT INTO "citations" VALUES('47c485ac6e4f',1,'help','export-invoices.md','','article','32c2904143be54eddd19c872','Export your invoices','Export several invoices','https://help.example.com/export-invoices#export-several-invoices','**Export several invoices**
+INSERT INTO "citations" VALUES('da744b7ebdd9',1,'help','export-invoices.md','','article','32c2904143be54eddd19c872','Export your invoices','Export several invoices','https://help.example.com/export-invoices#export-several-invoices','**Export several invoices**
 
 1. Open **Invoices** and filter the list by date, client or status.
 2. Choose **More > Export**.
@@ -108,7 +108,7 @@ INSERT INTO "citations" VALUES('47c485ac6e4f',1,'help','export-invoices.md','','
 4. Select **Start export**.
 
 Small exports download straight away. For more than 200 invoices we email you a download link, which works for 48 hours.','2025-09-12 00:00:00.000000','');
-INSERT INTO "citations" VALUES('463192968138',1,'help','reset-password.md','','article','8cc27c3a6ebcc0f121ed8f6d','Reset your password','','https://help.example.com/reset-password','1. On the sign-in page, select **Forgot password**.
+INSERT INTO "citations" VALUES('33e9ab70791d',1,'help','reset-password.md','','article','8cc27c3a6ebcc0f121ed8f6d','Reset your password','','https://help.example.com/reset-password','1. On the sign-in page, select **Forgot password**.
 2. Enter the email address you use for Quillfeather.
 3. Open the link in the email we send and choose a new password of at least 12 characters.
 
@@ -124,14 +124,14 @@ CREATE TABLE closed_gaps (
 	action_id INTEGER NOT NULL, 
 	PRIMARY KEY (answer_id, action_id)
 );
-INSERT INTO "closed_gaps" VALUES('f9f78c0cec88',3);
+INSERT INTO "closed_gaps" VALUES('c01e86f5970c',3);
 CREATE TABLE console_links (
 	secret_hash VARCHAR NOT NULL, 
 	name VARCHAR NOT NULL, 
 	expires_at DATETIME NOT NULL, 
 	PRIMARY KEY (secret_hash)
 );
-INSERT INTO "console_links" VALUES('1e9700f7b6bab68c03d657e098740b519e513336d515a1deaf3649cc6aad3cda','Agent','2026-12-29 14:57:07.733984');
+INSERT INTO "console_links" VALUES('eb2591d749d9ce9d6afa1baa74c21f8628d62a9aa941f4ed5df1a4b6c0bcda09','Agent','2026-12-29 15:16:23.540293');
 CREATE TABLE console_sessions (
 	secret_hash VARCHAR NOT NULL, 
 	name VARCHAR NOT NULL, 
@@ -153,10 +153,10 @@ CREATE TABLE conversations (
 	created_at DATETIME NOT NULL, state VARCHAR DEFAULT 'new' NOT NULL, state_at DATETIME, failures INTEGER DEFAULT '0' NOT NULL, peer_spoke BOOLEAN DEFAULT '0' NOT NULL, 
 	CONSTRAINT uq_conversations_thread UNIQUE (platform, channel, thread)
 );
-INSERT INTO "conversations" VALUES(1,'slack','CHELP','16f757fb',0,'UCUSTOMER','https://chat.example.com/16f757fb',0,NULL,NULL,'2026-12-29 14:47:06.849710','new',NULL,0,0);
-INSERT INTO "conversations" VALUES(2,'slack','CHELP','1f211f5c',0,'UCUSTOMER','https://chat.example.com/1f211f5c',0,NULL,NULL,'2026-12-29 14:47:07.365717','new',NULL,0,0);
-INSERT INTO "conversations" VALUES(3,'slack','CHELP','03734d57',0,'UCUSTOMER','https://chat.example.com/03734d57',0,NULL,NULL,'2026-12-29 14:47:07.426438','new',NULL,0,0);
-INSERT INTO "conversations" VALUES(4,'slack','CHELP','f162b51b',0,'UCUSTOMER','https://chat.example.com/f162b51b',0,NULL,NULL,'2026-12-29 14:47:07.503551','new',NULL,0,0);
+INSERT INTO "conversations" VALUES(1,'slack','CHELP','44b8351d',0,'UCUSTOMER','https://chat.example.com/44b8351d',0,NULL,NULL,'2026-12-29 15:06:20.638326','new',NULL,0,0);
+INSERT INTO "conversations" VALUES(2,'slack','CHELP','a3e0b59a',0,'UCUSTOMER','https://chat.example.com/a3e0b59a',0,NULL,NULL,'2026-12-29 15:06:22.217819','new',NULL,0,0);
+INSERT INTO "conversations" VALUES(3,'slack','CHELP','81c63e73',0,'UCUSTOMER','https://chat.example.com/81c63e73',0,NULL,NULL,'2026-12-29 15:06:22.403522','new',NULL,0,0);
+INSERT INTO "conversations" VALUES(4,'slack','CHELP','7648057c',0,'UCUSTOMER','https://chat.example.com/7648057c',0,NULL,NULL,'2026-12-29 15:06:22.659540','new',NULL,0,0);
 CREATE TABLE deliveries (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	"key" VARCHAR NOT NULL, 
@@ -178,9 +178,9 @@ CREATE TABLE deliveries (
 	created_at DATETIME NOT NULL, 
 	FOREIGN KEY(answer_id) REFERENCES answers (id)
 );
-INSERT INTO "deliveries" VALUES(1,'b0ab80ba7e8cefabff88','slack','slack:CHELP:16f757fb','{"channel": "CHELP", "thread": "16f757fb", "title": "", "direct": false, "reply_token": ""}','{"text": "You can get a full refund of a Quillfeather subscription payment if you ask within 14 days of the charge. This applies to first payments and renewals, monthly or yearly.\n\n**What isn''t refundable**\n\n- Charges older than 14 days, including the unused months of a yearly plan\n- Processing fees on payments that your clients made to you\n\nTo give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).", "references": [], "footnote": "", "buttons": [], "pings_on_call": false}','4d28062f8a01','post',NULL,NULL,NULL,NULL,'sent','4d28062f8a01',0,NULL,NULL,'2026-12-29 14:47:06.879329');
-INSERT INTO "deliveries" VALUES(2,'10ec0f5130647e17aa50','slack','slack:CHELP:1f211f5c','{"channel": "CHELP", "thread": "1f211f5c", "title": "", "direct": false, "reply_token": ""}','{"text": "**Export several invoices**\n\n1. Open **Invoices** and filter the list by date, client or status.\n2. Choose **More > Export**.\n3. Pick **CSV**, **Excel** or **PDF (zip)**.\n4. Select **Start export**.\n\nSmall exports download straight away. For more than 200 invoices we email you a download link, which works for 48 hours.", "references": [], "footnote": "", "buttons": [], "pings_on_call": false}','47c485ac6e4f','post',NULL,NULL,NULL,NULL,'sent','47c485ac6e4f',0,NULL,NULL,'2026-12-29 14:47:07.379632');
-INSERT INTO "deliveries" VALUES(3,'a3f57e05c79775c672ca','slack','slack:CHELP:03734d57','{"channel": "CHELP", "thread": "03734d57", "title": "", "direct": false, "reply_token": ""}','{"text": "I couldn''t find an answer to that in the help center.", "references": [], "footnote": "", "buttons": [], "pings_on_call": false}','21a5257b70da','post',NULL,NULL,NULL,NULL,'sent','21a5257b70da',0,NULL,NULL,'2026-12-29 14:47:07.433748');
+INSERT INTO "deliveries" VALUES(1,'dd5139ec93ee55a34598','slack','slack:CHELP:44b8351d','{"channel": "CHELP", "thread": "44b8351d", "title": "", "direct": false, "reply_token": ""}','{"text": "You can get a full refund of a Quillfeather subscription payment if you ask within 14 days of the charge. This applies to first payments and renewals, monthly or yearly.\n\n**What isn''t refundable**\n\n- Charges older than 14 days, including the unused months of a yearly plan\n- Processing fees on payments that your clients made to you\n\nTo give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).", "references": [], "footnote": "", "buttons": [], "pings_on_call": false}','0b5e4c5eba1b','post',NULL,NULL,NULL,NULL,'sent','0b5e4c5eba1b',0,NULL,NULL,'2026-12-29 15:06:20.702345');
+INSERT INTO "deliveries" VALUES(2,'474dc4795bea28edec7d','slack','slack:CHELP:a3e0b59a','{"channel": "CHELP", "thread": "a3e0b59a", "title": "", "direct": false, "reply_token": ""}','{"text": "**Export several invoices**\n\n1. Open **Invoices** and filter the list by date, client or status.\n2. Choose **More > Export**.\n3. Pick **CSV**, **Excel** or **PDF (zip)**.\n4. Select **Start export**.\n\nSmall exports download straight away. For more than 200 invoices we email you a download link, which works for 48 hours.", "references": [], "footnote": "", "buttons": [], "pings_on_call": false}','da744b7ebdd9','post',NULL,NULL,NULL,NULL,'sent','da744b7ebdd9',0,NULL,NULL,'2026-12-29 15:06:22.265181');
+INSERT INTO "deliveries" VALUES(3,'8639466a404bcdf9b7e4','slack','slack:CHELP:81c63e73','{"channel": "CHELP", "thread": "81c63e73", "title": "", "direct": false, "reply_token": ""}','{"text": "I couldn''t find an answer to that in the help center.", "references": [], "footnote": "", "buttons": [], "pings_on_call": false}','0ee83bd1068b','post',NULL,NULL,NULL,NULL,'sent','0ee83bd1068b',0,NULL,NULL,'2026-12-29 15:06:22.432485');
 CREATE TABLE documents (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	source VARCHAR NOT NULL, 
@@ -218,7 +218,7 @@ Open the invoice and choose **More > Download PDF**.
 
 Each row is one invoice, with its number, client, issue date, due date, currency, net amount, tax and status. Tick **One row per line item** to get every line separately. Drafts are left out unless you filter for them.
 
-If an export stops with an error, see [Error codes](https://help.example.com/error-codes).','','32c2904143be54eddd19c872',NULL,'2025-09-12 00:00:00.000000','2026-12-29 14:47:04.390250',0);
+If an export stops with an error, see [Error codes](https://help.example.com/error-codes).','','32c2904143be54eddd19c872',NULL,'2025-09-12 00:00:00.000000','2026-12-29 15:06:15.188144',0);
 INSERT INTO "documents" VALUES(2,'help','refund-policy.md','','article','public','Refund policy','https://help.example.com/refund-policy','You can get a full refund of a Quillfeather subscription payment if you ask within 30 days of the charge. This applies to first payments and renewals, monthly or yearly.
 
 ## Ask for a refund
@@ -230,7 +230,7 @@ The workspace owner opens **Settings > Billing > Payment history**, selects the 
 - Charges older than 30 days, including the unused months of a yearly plan
 - Processing fees on payments that your clients made to you
 
-To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','','4e6d669d726fccff4b1a1bcd',NULL,'2025-08-20 00:00:00.000000','2026-12-29 14:47:06.974553',0);
+To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','','4e6d669d726fccff4b1a1bcd',NULL,'2025-08-20 00:00:00.000000','2026-12-29 15:06:20.927946',0);
 INSERT INTO "documents" VALUES(3,'help','reset-password.md','','article','public','Reset your password','https://help.example.com/reset-password','1. On the sign-in page, select **Forgot password**.
 2. Enter the email address you use for Quillfeather.
 3. Open the link in the email we send and choose a new password of at least 12 characters.
@@ -243,9 +243,9 @@ Look in your spam folder for a message from no-reply@example.com. If you joined 
 
 ## Your account is locked
 
-After ten wrong passwords in a row, the account is locked for 30 minutes. Resetting your password unlocks it immediately.','','8cc27c3a6ebcc0f121ed8f6d',NULL,'2025-06-03 00:00:00.000000','2026-12-29 14:47:04.391074',0);
-INSERT INTO "documents" VALUES(4,'tickets','ada','','ticket','staff','Blank labels',NULL,'Use PDF.','They print blank.','12d5baa68c728bf4acbf5d85','a:bf651319eba3e0f9871edddcc8d1d78a',NULL,'2026-12-29 14:47:04.645538',0);
-INSERT INTO "documents" VALUES(6,'approved-answers','958f43710d20','','article','public','Is there a dark mode?',NULL,'Yes, in Appearance.','','936e67cf97bc7949e80b3e19',NULL,'2026-12-29 14:47:07.524842','2026-12-29 14:47:07.527869',0);
+After ten wrong passwords in a row, the account is locked for 30 minutes. Resetting your password unlocks it immediately.','','8cc27c3a6ebcc0f121ed8f6d',NULL,'2025-06-03 00:00:00.000000','2026-12-29 15:06:15.197003',0);
+INSERT INTO "documents" VALUES(4,'tickets','ada','','ticket','staff','Blank labels',NULL,'Use PDF.','They print blank.','12d5baa68c728bf4acbf5d85','a:20a6fb6b2b902c90654fe4f464e9da64',NULL,'2026-12-29 15:06:15.622445',0);
+INSERT INTO "documents" VALUES(6,'approved-answers','958f43710d20','','article','public','Is there a dark mode?',NULL,'Yes, in Appearance.','','936e67cf97bc7949e80b3e19',NULL,'2026-12-29 15:06:22.759291','2026-12-29 15:06:22.783108',0);
 CREATE TABLE drafts (
 	answer_id VARCHAR NOT NULL, 
 	platform VARCHAR NOT NULL, 
@@ -255,13 +255,13 @@ CREATE TABLE drafts (
 	PRIMARY KEY (answer_id), 
 	FOREIGN KEY(answer_id) REFERENCES answers (id)
 );
-INSERT INTO "drafts" VALUES('463192968138','slack','{"channel": "CHELP", "thread": null, "title": "", "direct": false, "reply_token": ""}','{"text": "1. On the sign-in page, select **Forgot password**.\n2. Enter the email address you use for Quillfeather.\n3. Open the link in the email we send and choose a new password of at least 12 characters.\n\nThe link works once and expires after 60 minutes. Changing your password signs you out on all other devices.", "references": [], "footnote": "", "buttons": [], "pings_on_call": false}','waiting');
+INSERT INTO "drafts" VALUES('33e9ab70791d','slack','{"channel": "CHELP", "thread": null, "title": "", "direct": false, "reply_token": ""}','{"text": "1. On the sign-in page, select **Forgot password**.\n2. Enter the email address you use for Quillfeather.\n3. Open the link in the email we send and choose a new password of at least 12 characters.\n\nThe link works once and expires after 60 minutes. Changing your password signs you out on all other devices.", "references": [], "footnote": "", "buttons": [], "pings_on_call": false}','waiting');
 CREATE TABLE erased (
 	hash VARCHAR NOT NULL, 
 	PRIMARY KEY (hash)
 );
-INSERT INTO "erased" VALUES('4584870ec1ca4efcd74091a1c4815f8b');
-INSERT INTO "erased" VALUES('a63c704f8df53b15a8b15ec93c6eafd4');
+INSERT INTO "erased" VALUES('b608d40a8d57941c008a7b0f45da9758');
+INSERT INTO "erased" VALUES('0be2f0273bacf9317981ce584bf264a6');
 CREATE TABLE flags (
 	name VARCHAR NOT NULL, 
 	set_at DATETIME NOT NULL, 
@@ -285,7 +285,7 @@ CREATE TABLE handovers (
 	resolved_at DATETIME, customer_name VARCHAR DEFAULT '' NOT NULL, channel_name VARCHAR DEFAULT '' NOT NULL, reopened_at DATETIME, 
 	FOREIGN KEY(conversation_id) REFERENCES conversations (id)
 );
-INSERT INTO "handovers" VALUES(1,3,'21a5257b70da','asked','Does the web app have a dark mode?','open',NULL,NULL,NULL,0,NULL,NULL,'2026-12-29 14:47:07.440946','2026-12-29 14:47:07.437898',NULL,'','',NULL);
+INSERT INTO "handovers" VALUES(1,3,'0ee83bd1068b','asked','Does the web app have a dark mode?','open',NULL,NULL,NULL,0,NULL,NULL,'2026-12-29 15:06:22.446879','2026-12-29 15:06:22.444928',NULL,'','',NULL);
 CREATE TABLE incident_reports (
 	incident_id INTEGER NOT NULL, 
 	conversation_id INTEGER NOT NULL, 
@@ -306,7 +306,7 @@ CREATE TABLE incidents (
 	remind_at DATETIME, 
 	created_at DATETIME NOT NULL
 );
-INSERT INTO "incidents" VALUES(1,'announced','Exports are slow.','Agent',0,NULL,'2026-12-29 14:47:07.719919');
+INSERT INTO "incidents" VALUES(1,'announced','Exports are slow.','Agent',0,NULL,'2026-12-29 15:06:23.486380');
 CREATE TABLE jobs (
 	name VARCHAR NOT NULL, 
 	due_at DATETIME NOT NULL, 
@@ -335,10 +335,10 @@ CREATE TABLE messages (
 	FOREIGN KEY(conversation_id) REFERENCES conversations (id), 
 	CONSTRAINT uq_messages_key UNIQUE (platform, channel, message_id)
 );
-INSERT INTO "messages" VALUES(1,1,'slack','CHELP','16f757fb','UCUSTOMER','{"platform": "slack", "channel": "CHELP", "id": "16f757fb", "thread": null, "author": {"id": "UCUSTOMER", "roles": [], "external": false, "name": ""}, "text": "What is your refund policy?", "sent_at": "2026-12-29T14:47:06.849374Z", "to_bot": false, "to_others": false, "direct": false, "title": "", "has_attachments": false, "replies_to": null, "reply_token": "", "link": null, "pick": null, "by_reply": false, "in_group": false, "quoted": "", "attachments": []}',0,0,0,NULL,'4d28062f8a01','2026-12-29 14:47:06.869729',0,0,NULL);
-INSERT INTO "messages" VALUES(2,2,'slack','CHELP','1f211f5c','UCUSTOMER','{"platform": "slack", "channel": "CHELP", "id": "1f211f5c", "thread": null, "author": {"id": "UCUSTOMER", "roles": [], "external": false, "name": ""}, "text": "How do I export my invoices?", "sent_at": "2026-12-29T14:47:07.365386Z", "to_bot": false, "to_others": false, "direct": false, "title": "", "has_attachments": false, "replies_to": null, "reply_token": "", "link": null, "pick": null, "by_reply": false, "in_group": false, "quoted": "", "attachments": []}',0,0,0,NULL,'47c485ac6e4f','2026-12-29 14:47:07.371648',0,0,NULL);
-INSERT INTO "messages" VALUES(3,3,'slack','CHELP','03734d57','UCUSTOMER','{"platform": "slack", "channel": "CHELP", "id": "03734d57", "thread": null, "author": {"id": "UCUSTOMER", "roles": [], "external": false, "name": ""}, "text": "Does the web app have a dark mode?", "sent_at": "2026-12-29T14:47:07.426139Z", "to_bot": false, "to_others": false, "direct": false, "title": "", "has_attachments": false, "replies_to": null, "reply_token": "", "link": null, "pick": null, "by_reply": false, "in_group": false, "quoted": "", "attachments": []}',0,0,0,NULL,'21a5257b70da','2026-12-29 14:47:07.430731',0,0,NULL);
-INSERT INTO "messages" VALUES(4,4,'slack','CHELP','f162b51b','UCUSTOMER','{"platform": "slack", "channel": "CHELP", "id": "f162b51b", "thread": null, "author": {"id": "UCUSTOMER", "roles": [], "external": false, "name": ""}, "text": "How do I reset my password?", "sent_at": "2026-12-29T14:47:07.503234Z", "to_bot": false, "to_others": false, "direct": false, "title": "", "has_attachments": false, "replies_to": null, "reply_token": "", "link": null, "pick": null, "by_reply": false, "in_group": false, "quoted": "", "attachments": []}',0,0,0,NULL,'463192968138','2026-12-29 14:47:07.508615',0,0,NULL);
+INSERT INTO "messages" VALUES(1,1,'slack','CHELP','44b8351d','UCUSTOMER','{"platform": "slack", "channel": "CHELP", "id": "44b8351d", "thread": null, "author": {"id": "UCUSTOMER", "roles": [], "external": false, "name": ""}, "text": "What is your refund policy?", "sent_at": "2026-12-29T15:06:20.638105Z", "to_bot": false, "to_others": false, "direct": false, "title": "", "has_attachments": false, "replies_to": null, "reply_token": "", "link": null, "pick": null, "by_reply": false, "in_group": false, "quoted": "", "attachments": []}',0,0,0,NULL,'0b5e4c5eba1b','2026-12-29 15:06:20.681928',0,0,NULL);
+INSERT INTO "messages" VALUES(2,2,'slack','CHELP','a3e0b59a','UCUSTOMER','{"platform": "slack", "channel": "CHELP", "id": "a3e0b59a", "thread": null, "author": {"id": "UCUSTOMER", "roles": [], "external": false, "name": ""}, "text": "How do I export my invoices?", "sent_at": "2026-12-29T15:06:22.217567Z", "to_bot": false, "to_others": false, "direct": false, "title": "", "has_attachments": false, "replies_to": null, "reply_token": "", "link": null, "pick": null, "by_reply": false, "in_group": false, "quoted": "", "attachments": []}',0,0,0,NULL,'da744b7ebdd9','2026-12-29 15:06:22.234493',0,0,NULL);
+INSERT INTO "messages" VALUES(3,3,'slack','CHELP','81c63e73','UCUSTOMER','{"platform": "slack", "channel": "CHELP", "id": "81c63e73", "thread": null, "author": {"id": "UCUSTOMER", "roles": [], "external": false, "name": ""}, "text": "Does the web app have a dark mode?", "sent_at": "2026-12-29T15:06:22.403324Z", "to_bot": false, "to_others": false, "direct": false, "title": "", "has_attachments": false, "replies_to": null, "reply_token": "", "link": null, "pick": null, "by_reply": false, "in_group": false, "quoted": "", "attachments": []}',0,0,0,NULL,'0ee83bd1068b','2026-12-29 15:06:22.414085',0,0,NULL);
+INSERT INTO "messages" VALUES(4,4,'slack','CHELP','7648057c','UCUSTOMER','{"platform": "slack", "channel": "CHELP", "id": "7648057c", "thread": null, "author": {"id": "UCUSTOMER", "roles": [], "external": false, "name": ""}, "text": "How do I reset my password?", "sent_at": "2026-12-29T15:06:22.659237Z", "to_bot": false, "to_others": false, "direct": false, "title": "", "has_attachments": false, "replies_to": null, "reply_token": "", "link": null, "pick": null, "by_reply": false, "in_group": false, "quoted": "", "attachments": []}',0,0,0,NULL,'33e9ab70791d','2026-12-29 15:06:22.699937',0,0,NULL);
 CREATE TABLE moves (
 	place VARCHAR NOT NULL, 
 	document_id INTEGER NOT NULL, 
@@ -355,13 +355,13 @@ CREATE TABLE passages (
 	match_hash VARCHAR NOT NULL, 
 	body VARCHAR NOT NULL, 
 	lead VARCHAR NOT NULL, 
-	tail VARCHAR NOT NULL, 
+	tail VARCHAR NOT NULL, tabs JSON, 
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
 INSERT INTO "passages" VALUES(1,1,0,0,'[]','','Export your invoices
 You can download your invoices as a spreadsheet for your accountant, or as PDFs for your records. Owners, admins and bookkeepers can export.','043be7b3244cf4224d928635','You can download your invoices as a spreadsheet for your accountant, or as PDFs for your records. Owners, admins and bookkeepers can export.
 
-','','');
+','','','[]');
 INSERT INTO "passages" VALUES(2,1,1,1,'["Export several invoices"]','export-several-invoices','Export your invoices > Export several invoices
 Open Invoices and filter the list by date, client or status. Choose More > Export. Pick CSV, Excel or PDF (zip). Select Start export. Small exports download straight away. For more than 200 invoices we email you a download link, which works for 48 hours.','057ef9fb3f04edd5cf2654d9','
 1. Open **Invoices** and filter the list by date, client or status.
@@ -371,17 +371,17 @@ Open Invoices and filter the list by date, client or status. Choose More > Expor
 
 Small exports download straight away. For more than 200 invoices we email you a download link, which works for 48 hours.
 
-','','');
+','','','[]');
 INSERT INTO "passages" VALUES(3,1,2,2,'["Download one invoice"]','download-one-invoice','Export your invoices > Download one invoice
 Open the invoice and choose More > Download PDF.','8d467045892c5e66b16de3ea','
 Open the invoice and choose **More > Download PDF**.
 
-','','');
+','','','[]');
 INSERT INTO "passages" VALUES(4,1,3,3,'["What the spreadsheet contains"]','what-the-spreadsheet-contains','Export your invoices > What the spreadsheet contains
 Each row is one invoice, with its number, client, issue date, due date, currency, net amount, tax and status. Tick One row per line item to get every line separately. Drafts are left out unless you filter for them. If an export stops with an error, see Error codes.','d82dc2afc345a7feda1bbb67','
 Each row is one invoice, with its number, client, issue date, due date, currency, net amount, tax and status. Tick **One row per line item** to get every line separately. Drafts are left out unless you filter for them.
 
-If an export stops with an error, see [Error codes](https://help.example.com/error-codes).','','');
+If an export stops with an error, see [Error codes](https://help.example.com/error-codes).','','','[]');
 INSERT INTO "passages" VALUES(8,3,0,0,'[]','','Reset your password
 On the sign-in page, select Forgot password. Enter the email address you use for Quillfeather. Open the link in the email we send and choose a new password of at least 12 characters. The link works once and expires after 60 minutes. Changing your password signs you out on all other devices.','02fa5eb3a123b4f105470e1a','1. On the sign-in page, select **Forgot password**.
 2. Enter the email address you use for Quillfeather.
@@ -389,34 +389,34 @@ On the sign-in page, select Forgot password. Enter the email address you use for
 
 The link works once and expires after 60 minutes. Changing your password signs you out on all other devices.
 
-','','');
+','','','[]');
 INSERT INTO "passages" VALUES(9,3,1,1,'["The email doesn''t arrive"]','the-email-doesnt-arrive','Reset your password > The email doesn''t arrive
 Look in your spam folder for a message from no-reply@example.com. If you joined through single sign-on, you have no Quillfeather password and we send no email: use Sign in with SSO instead.','710a06b4c4aff6af2c2033ca','
 Look in your spam folder for a message from no-reply@example.com. If you joined through single sign-on, you have no Quillfeather password and we send no email: use **Sign in with SSO** instead.
 
-','','');
+','','','[]');
 INSERT INTO "passages" VALUES(10,3,2,2,'["Your account is locked"]','your-account-is-locked','Reset your password > Your account is locked
 After ten wrong passwords in a row, the account is locked for 30 minutes. Resetting your password unlocks it immediately.','7298a99afe454d9bf7ebb7bc','
-After ten wrong passwords in a row, the account is locked for 30 minutes. Resetting your password unlocks it immediately.','','');
+After ten wrong passwords in a row, the account is locked for 30 minutes. Resetting your password unlocks it immediately.','','','[]');
 INSERT INTO "passages" VALUES(11,4,0,0,'[]','','Blank labels
-They print blank.','5218259b19886f0f890a819a','Use PDF.','','');
+They print blank.','5218259b19886f0f890a819a','Use PDF.','','','[]');
 INSERT INTO "passages" VALUES(13,2,0,0,'[]','','Refund policy
 You can get a full refund of a Quillfeather subscription payment if you ask within 30 days of the charge. This applies to first payments and renewals, monthly or yearly.','5a6102a0ad637b11083e37e8','You can get a full refund of a Quillfeather subscription payment if you ask within 30 days of the charge. This applies to first payments and renewals, monthly or yearly.
 
-','','');
+','','','[]');
 INSERT INTO "passages" VALUES(14,2,1,1,'["Ask for a refund"]','ask-for-a-refund','Refund policy > Ask for a refund
 The workspace owner opens Settings > Billing > Payment history, selects the charge and chooses Request refund. The money goes back to the original payment method and usually shows up in 5 to 10 business days.','0166e26ddfb89ce40b4077be','
 The workspace owner opens **Settings > Billing > Payment history**, selects the charge and chooses **Request refund**. The money goes back to the original payment method and usually shows up in 5 to 10 business days.
 
-','','');
+','','','[]');
 INSERT INTO "passages" VALUES(15,2,2,2,'["What isn''t refundable"]','what-isnt-refundable','Refund policy > What isn''t refundable
 Charges older than 30 days, including the unused months of a yearly plan Processing fees on payments that your clients made to you To give money back to one of your own clients, see Credit notes.','ebe436099dc4da7f56e6fdcb','
 - Charges older than 30 days, including the unused months of a yearly plan
 - Processing fees on payments that your clients made to you
 
-To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','','');
+To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','','','[]');
 INSERT INTO "passages" VALUES(16,6,0,0,'[]','','Is there a dark mode?
-Yes, in Appearance.','79091a158646f89734401077','Yes, in Appearance.','','');
+Yes, in Appearance.','79091a158646f89734401077','Yes, in Appearance.','','','[]');
 CREATE TABLE quote_checks (
 	answer_id VARCHAR NOT NULL, 
 	number INTEGER NOT NULL, 
@@ -425,7 +425,7 @@ CREATE TABLE quote_checks (
 	PRIMARY KEY (answer_id, number), 
 	FOREIGN KEY(answer_id) REFERENCES answers (id)
 );
-INSERT INTO "quote_checks" VALUES('4d28062f8a01',1,'4e6d669d726fccff4b1a1bcd',1,NULL);
+INSERT INTO "quote_checks" VALUES('0b5e4c5eba1b',1,'4e6d669d726fccff4b1a1bcd',1,NULL);
 CREATE TABLE recalls (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	source VARCHAR NOT NULL, 
@@ -453,7 +453,7 @@ To give money back to one of your own clients, see [Credit notes](https://help.e
 - Charges older than 30 days, including the unused months of a yearly plan
 - Processing fees on payments that your clients made to you
 
-To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','open','2026-12-29 14:47:07.249876',NULL,'','**Correction, 2026-12-29:** the source of my earlier answer has changed. It now says:
+To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','open','2026-12-29 15:06:21.717531',NULL,'','**Correction, 2026-12-29:** the source of my earlier answer has changed. It now says:
 
 You can get a full refund of a Quillfeather subscription payment if you ask within 30 days of the charge.
 
@@ -482,7 +482,7 @@ The workspace owner opens **Settings > Billing > Payment history**, selects the 
 - Charges older than 14 days, including the unused months of a yearly plan
 - Processing fees on payments that your clients made to you
 
-To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','2026-12-29 14:47:06.974715');
+To give money back to one of your own clients, see [Credit notes](https://help.example.com/credit-notes).','2026-12-29 15:06:20.928013');
 CREATE TABLE source_flaws (
 	source VARCHAR NOT NULL, 
 	place_hash VARCHAR NOT NULL, 
@@ -500,10 +500,10 @@ CREATE TABLE source_memos (
 	saved_at DATETIME NOT NULL, 
 	PRIMARY KEY (source, name_hash)
 );
-INSERT INTO "source_memos" VALUES('help','0922326092475b8ee128f27e','{"fingerprint": "8a78a08a43236d2fbb991645"}','export-invoices.md','','2298504dc8f9f60b738de2f7','2026-12-29 14:47:04.527326');
-INSERT INTO "source_memos" VALUES('help','f35cc7e0e7bca00b0c6f1bea','{"fingerprint": "47041995ea236a0384475f25"}','refund-policy.md','','2298504dc8f9f60b738de2f7','2026-12-29 14:47:04.528496');
-INSERT INTO "source_memos" VALUES('help','69be5d284f7c2c636da948fe','{"fingerprint": "cabacb06233dbac37a5596a6"}','reset-password.md','','2298504dc8f9f60b738de2f7','2026-12-29 14:47:04.531447');
-INSERT INTO "source_memos" VALUES('tickets','cc3458e0f329fb4bcf0ccfbb','{}',NULL,'','6399eec54108450883e0a509','2026-12-29 14:47:04.657751');
+INSERT INTO "source_memos" VALUES('help','0922326092475b8ee128f27e','{"fingerprint": "8a78a08a43236d2fbb991645"}','export-invoices.md','','2298504dc8f9f60b738de2f7','2026-12-29 15:06:15.369952');
+INSERT INTO "source_memos" VALUES('help','f35cc7e0e7bca00b0c6f1bea','{"fingerprint": "47041995ea236a0384475f25"}','refund-policy.md','','2298504dc8f9f60b738de2f7','2026-12-29 15:06:15.371024');
+INSERT INTO "source_memos" VALUES('help','69be5d284f7c2c636da948fe','{"fingerprint": "cabacb06233dbac37a5596a6"}','reset-password.md','','2298504dc8f9f60b738de2f7','2026-12-29 15:06:15.385602');
+INSERT INTO "source_memos" VALUES('tickets','cc3458e0f329fb4bcf0ccfbb','{}',NULL,'','6399eec54108450883e0a509','2026-12-29 15:06:15.646178');
 CREATE TABLE sources (
 	name VARCHAR NOT NULL, 
 	location VARCHAR NOT NULL, 
@@ -522,8 +522,8 @@ CREATE TABLE sources (
 	failures INTEGER NOT NULL, is_rereading BOOLEAN, 
 	PRIMARY KEY (name)
 );
-INSERT INTO "sources" VALUES('help','/nonexistent/help','files',NULL,NULL,'https://help.example.com','{}',NULL,NULL,'2298504dc8f9f60b738de2f7',NULL,'2026-12-29 14:47:04.544566','2026-12-29 14:47:04.544566',NULL,0,0);
-INSERT INTO "sources" VALUES('tickets','/nonexistent/tickets.json','files',NULL,NULL,NULL,'{}',NULL,NULL,'6399eec54108450883e0a509',NULL,'2026-12-29 14:47:04.666909','2026-12-29 14:47:04.666909',NULL,0,0);
+INSERT INTO "sources" VALUES('help','/nonexistent/help','files',NULL,NULL,'https://help.example.com','{}',NULL,NULL,'2298504dc8f9f60b738de2f7',NULL,'2026-12-29 15:06:15.410115','2026-12-29 15:06:15.410115',NULL,0,0);
+INSERT INTO "sources" VALUES('tickets','/nonexistent/tickets.json','files',NULL,NULL,NULL,'{}',NULL,NULL,'6399eec54108450883e0a509',NULL,'2026-12-29 15:06:15.674464','2026-12-29 15:06:15.674464',NULL,0,0);
 CREATE TABLE suspensions (
 	version VARCHAR NOT NULL, 
 	PRIMARY KEY (version)
@@ -533,7 +533,7 @@ CREATE TABLE sync_secrets (
 	value VARCHAR NOT NULL, 
 	PRIMARY KEY (name)
 );
-INSERT INTO "sync_secrets" VALUES('requester-hash','6a9e775330a61c0554772a021b1f63787161579fe200ec581a7c96e077b0af81');
+INSERT INTO "sync_secrets" VALUES('requester-hash','93c8fcd2c452afb45b0697238d43254cb9f5a3cffd20d4b30a9f4e77cff4a15b');
 CREATE TABLE token_days (
 	day VARCHAR NOT NULL, 
 	tokens BIGINT NOT NULL, 
@@ -581,7 +581,7 @@ CREATE TABLE verdicts (
 	actor VARCHAR NOT NULL, 
 	at DATETIME NOT NULL
 );
-INSERT INTO "verdicts" VALUES(1,'help','refund-policy.md','','85a55ac01191439e5dcb0dd7','correct','4d28062f8a01','Agent','2026-12-29 14:47:06.895501');
+INSERT INTO "verdicts" VALUES(1,'help','refund-policy.md','','85a55ac01191439e5dcb0dd7','correct','0b5e4c5eba1b','Agent','2026-12-29 15:06:20.759116');
 CREATE TABLE versions (
 	fingerprint VARCHAR NOT NULL, 
 	version VARCHAR NOT NULL, 
@@ -603,7 +603,7 @@ CREATE TABLE votes (
 	PRIMARY KEY (answer_id, person), 
 	FOREIGN KEY(answer_id) REFERENCES answers (id)
 );
-INSERT INTO "votes" VALUES('47c485ac6e4f','UCUSTOMER',0,0,'2026-12-29 14:47:07.372648');
+INSERT INTO "votes" VALUES('da744b7ebdd9','UCUSTOMER',0,0,'2026-12-29 15:06:22.234674');
 CREATE TABLE webhooks (
 	handover_id INTEGER NOT NULL, 
 	body JSON NOT NULL, 
@@ -628,7 +628,7 @@ CREATE TABLE wordings (
 	at DATETIME NOT NULL, 
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
-INSERT INTO "wordings" VALUES(1,'What is your refund policy?','52b1302c644033a416cb938d',2,'[]',0,13,'4d28062f8a01','Agent','2026-12-29 14:47:06.941952');
+INSERT INTO "wordings" VALUES(1,'What is your refund policy?','52b1302c644033a416cb938d',2,'[]',0,13,'0b5e4c5eba1b','Agent','2026-12-29 15:06:20.848827');
 CREATE INDEX ix_actions_answer_id ON actions (answer_id);
 CREATE INDEX ix_conversations_asker ON conversations (asker);
 CREATE INDEX ix_conversations_due_at ON conversations (due_at);

@@ -82,7 +82,7 @@ def test_pages_that_are_no_articles_are_named(html, reason):
         (
             '<div><div role="tablist"><button role="tab">Mac</button><button role="tab">PC</button>'
             '</div><div role="tabpanel">Cmd</div><div role="tabpanel" hidden>Ctrl</div></div>',
-            "## Mac {#}\n\nCmd\n\n## PC {#}\n\nCtrl",
+            "## Mac {#:tab}\n\nCmd\n\n## PC {#:tab}\n\nCtrl",
         ),
     ],
 )

@@ -114,7 +114,10 @@ def test_steps_are_a_list_unless_they_are_long():
             "<Note>\n  Run:\n\n        ```sh\n        a\n        ```\n</Note>",
             "Run:\n\n```sh\na\n```",
         ),
-        ('{{< tab header="Go" lang="go" >}}\n# a\n{{< /tab >}}', "## Go {#}\n\n```go\n# a\n```"),
+        (
+            '{{< tab header="Go" lang="go" >}}\n# a\n{{< /tab >}}',
+            "## Go {#:tab}\n\n```go\n# a\n```",
+        ),
         ("{% highlight xml %}\n<a/>\n{% endhighlight %}", "```xml\n<a/>\n```"),
         (
             '<Card title="Fees" href="https://a.example/f">All.</Card>',

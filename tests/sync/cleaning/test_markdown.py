@@ -61,7 +61,7 @@ import your contacts first.{/* todo */}
 </Tabs>
 """
     assert clean_markdown(source).markdown == (
-        "import your contacts first.\n\n## macOS {#}\n\nPress Cmd.\n\n```sh\nopen <File>\n```"
+        "import your contacts first.\n\n## macOS {#:tab}\n\nPress Cmd.\n\n```sh\nopen <File>\n```"
     )
 
 
@@ -76,7 +76,7 @@ import your contacts first.{/* todo */}
         ("## A\n\n: One\n\n    !!! note\n\n        Two", "## A\n\nOne\n\n**Note:**\n\nTwo"),
         ("[A](https://a.example/){ .button } b<br / >", "[A](https://a.example/) b"),
         ("> [!NOTE]\n> Free.", "> **Note:**\n> Free."),
-        ("{start_tabs}\n{tab|desktop-app}\n1. Go\n{end_tabs}", "## Desktop app {#}\n\n1. Go"),
+        ("{start_tabs}\n{tab|desktop-app}\n1. Go\n{end_tabs}", "## Desktop app {#:tab}\n\n1. Go"),
         ("{% if x %}A{% endif %} {!gone.md!} {{ticket.id}}", "A … {{ticket.id}}"),
         ("A\n\n<!--\n```\nsecret\n```\n-->\nB <!-- x -->", "A\n\nB"),
         (

@@ -1,4 +1,4 @@
-"""Flawed pages and rereading"""
+"""Flawed pages, rereading and tabs"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,3 +18,5 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("sources", schema=None) as batch_op:
         batch_op.add_column(sa.Column("is_rereading", sa.Boolean(), nullable=True))
+    with op.batch_alter_table("passages", schema=None) as batch_op:
+        batch_op.add_column(sa.Column("tabs", sa.JSON(), nullable=True))
