@@ -66,7 +66,7 @@ def cite(
     if verified_on:
         notes.append(phrases("verified", date=f"{verified_on:%Y-%m-%d}"))
     if url and excerpt.anchor and not urldefrag(url).fragment:
-        url = f"{url}#{quote(excerpt.anchor)}"
+        url = f"{url}#{quote(excerpt.anchor, safe='/=')}"
     return Citation(
         number=number,
         id=document.id,

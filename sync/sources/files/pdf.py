@@ -1,31 +1,29 @@
-"""The text of a PDF, with paragraphs and headings told from its layout."""
+"""A PDF as Markdown, within the limits."""
 
 import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import replace
+from html import escape
 from pathlib import Path
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
-from retrieval.escaping import escape_inline
-from sync.cleaning import Cleaned, clean_text
+from sync.cleaning import Cleaned, clean_html
+from sync.cleaning.front_matter import opening_marks
+from sync.cleaning.marks import Mark
+from sync.sources.files.layout.boxes import Page, Table, Text, lines_of
+from sync.sources.files.layout.extraction import page_of
+from sync.sources.files.layout.hyphens import Joiner
+from sync.sources.files.layout.margins import strip_margins
+from sync.sources.files.layout.paragraphs import html_of
+from sync.sources.files.layout.reading_order import columns_by_page
+from sync.sources.files.margin_marks import margin_marks
 from sync.sources.limits import MB, PAGE_BYTES, PDF_PAGES, PDF_STREAM_BYTES, Unreadable
 
 _STREAM_START = re.compile(rb"(?<!end)stream\r?\n")
-_BULLET = re.compile(r"^[•◦▪●■\uf0b7\uf0a7]\s*")
-_HEADING_SCALE = 1.15
-_PARAGRAPH_GAP = 1.5
-_LONGEST_HEADING = 120
-
-
-@dataclass(frozen=True)
-class _Line:
-    text: str
-    top: float
-    height: float
 
 
 def read_pdf(path: Path) -> tuple[Cleaned, int]:
@@ -40,12 +38,12 @@ def read_pdf(path: Path) -> tuple[Cleaned, int]:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise Unreadable("encrypted. Save a copy without a password.") from None
         raise Unreadable("damaged, or not a PDF. Export it again.") from None
-    if not any(pages):
+    if not any(page.boxes for page in pages):
         raise Unreadable("holds no text, so it is probably a scan. Run text recognition (OCR).")
-    markdown = "\n\n".join(_blocks(_without_margins(pages)))
+    markdown, marks = _converted(pages)
     # Office programs fill the title in with a file name or "Untitled".
     is_title = not re.search(r"(?i)^untitled|^microsoft |\.\w{3,4}$", named)
-    return Cleaned(named if is_title and markdown[:2] != "# " else None, markdown), scanned
+    return Cleaned(named if is_title and markdown[:2] != "# " else None, markdown, marks), scanned
 
 
 def _check_streams(content: bytes) -> None:
@@ -67,7 +65,7 @@ def _check_streams(content: bytes) -> None:
             continue
 
 
-def _pages_of(document: pdfium.PdfDocument) -> tuple[list[list[_Line]], int]:
+def _pages_of(document: pdfium.PdfDocument) -> tuple[list[Page], int]:
     if len(document) > PDF_PAGES:
         raise Unreadable(f"has more than {PDF_PAGES} pages. Split it into smaller files.")
     pages, scanned, characters = [], 0, 0
@@ -76,74 +74,36 @@ def _pages_of(document: pdfium.PdfDocument) -> tuple[list[list[_Line]], int]:
             characters += text.count_chars()
             if characters > PAGE_BYTES:
                 raise Unreadable(f"has more than {PAGE_BYTES:,} characters. Split it.")
-            pages.append(list(_lines(text)))
-            if not pages[-1] and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
+            pages.append(page_of(page, text))
+            if not pages[-1].boxes and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
                 scanned += 1
     return pages, scanned
 
 
-def _lines(text: pdfium.PdfTextPage) -> Iterator[_Line]:
-    for line in re.finditer(r"\S[^\r\n]*", text.get_text_range()):
-        index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(text, line.start())
-        _, bottom, _, top = text.get_charbox(max(0, index), loose=True)
-        # PDFium marks a hyphen at the end of a line, which may belong to the word or not.
-        words = re.sub("[\x02\ufffe]", "-", line[0]).strip()
-        yield _Line(_BULLET.sub("- ", words), top, round(top - bottom))
+def _converted(pages: Sequence[Page]) -> tuple[str, tuple[Mark, ...]]:
+    texts = [text for page in pages for text in _texts(page)]
+    sizes, in_code = Counter[float](), 0
+    for text in texts:
+        sizes[text.size] += len(text.text)
+        in_code += len(text.text) * text.is_code
+    [(em, _)] = sizes.most_common(1)
+    # Where everything is typewritten, the font does not tell code from prose.
+    if in_code > sizes.total() * 0.8:
+        for text in texts:
+            text.is_code = False
+    first = next(page for page in pages if page.boxes)
+    opening = opening_marks("\n".join(line.text for line in lines_of(_texts(first))))
+    whole = [replace(page) for page in pages]
+    marks = (*opening, *margin_marks(strip_margins(pages, em)))
+    columns = list(columns_by_page(pages, em)) or list(columns_by_page(whole, em))
+    html = html_of(columns, em, Joiner("\n".join(text.text for text in texts)))
+    turned = "".join(f"<p>{escape(line)}</p>" for page in pages for line in page.turned)
+    return clean_html(html + turned), marks
 
 
-def _without_margins(pages: Sequence[list[_Line]]) -> list[list[_Line]]:
-    """Leave out headers, footers and page numbers: edge lines that most pages repeat."""
-
-    def shape(line: _Line) -> tuple[str, float, int]:
-        return re.sub(r"\d+", "0", line.text), line.height, round(line.top)
-
-    usual = _usual_height(pages)
-    edges = Counter(found for page in pages for found in set(map(shape, page[:1] + page[-1:])))
-    repeated = {
-        found
-        for found, times in edges.items()
-        if times >= max(3, len(pages) * 0.6) and found[1] < usual * _HEADING_SCALE
-    }
-    kept = [[line for line in page if shape(line) not in repeated] for page in pages]
-    return kept if any(kept) else list(pages)
-
-
-def _usual_height(pages: Sequence[list[_Line]]) -> float:
-    characters: Counter[float] = Counter()
-    for line in (line for page in pages for line in page):
-        characters[line.height] += len(line.text)
-    return characters.most_common(1)[0][0]
-
-
-def _blocks(pages: Sequence[list[_Line]]) -> Iterator[str]:
-    large = max(1, _usual_height(pages)) * _HEADING_SCALE
-    largest = max(line.height for page in pages for line in page)
-    prose: list[str] = []
-    for paragraph in (paragraph for page in pages for paragraph in _paragraphs(page, large)):
-        words = " ".join(line.text for line in paragraph)
-        is_heading = paragraph[0].height >= large and len(words) <= _LONGEST_HEADING
-        if is_heading and not words.startswith("- "):
-            if prose:
-                yield clean_text("\n\n".join(prose))
-                prose = []
-            marker = "#" if paragraph[0].height == largest else "##"
-            yield f"{marker} {escape_inline(words, whole_paragraph=True)}"
-        else:
-            prose.append("\n".join(line.text for line in paragraph))
-    if prose:
-        yield clean_text("\n\n".join(prose))
-
-
-def _paragraphs(page: Sequence[_Line], large: float) -> list[list[_Line]]:
-    paragraphs: list[list[_Line]] = []
-    for above, line in zip([None, *page], page, strict=False):
-        is_close = above and 0 <= above.top - line.top <= _PARAGRAPH_GAP * line.height
-        if (
-            above
-            and is_close
-            and (above.height == line.height or above.height < large > line.height)
-        ):
-            paragraphs[-1].append(line)
-        else:
-            paragraphs.append([line])
-    return paragraphs
+def _texts(page: Page) -> Iterator[Text]:
+    for box in page.boxes:
+        if isinstance(box, Table):
+            yield from (line for row in box.rows for cell in row for line in cell)
+        elif isinstance(box, Text):
+            yield box

@@ -6,6 +6,7 @@ import pytest
 
 from sync.source import Notice, SourceFailed
 from sync.sources.files.pdf import read_pdf
+from sync.sources.files.word import read_docx
 from sync.sources.limits import Unreadable
 from tests.sync.sources.files.reading import Listing, write
 
@@ -35,7 +36,7 @@ def page(*lines):
     ).encode()
 
 
-def docx(body, styles=""):
+def docx(body, styles="", **more):
     namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as parts:
@@ -43,6 +44,8 @@ def docx(body, styles=""):
             "word/document.xml", f"<w:document {namespace}><w:body>{body}</w:body></w:document>"
         )
         parts.writestr("word/styles.xml", f"<w:styles {namespace}>{styles}</w:styles>")
+        for name, xml in more.items():
+            parts.writestr(f"word/{name}.xml", f"<w:{name} {namespace}>{xml}</w:{name}>")
     return archive.getvalue()
 
 
@@ -61,8 +64,8 @@ def test_a_pdf_keeps_headings_and_paragraphs_and_loses_page_numbers(tmp_path):
     listing = Listing(write(tmp_path, "a.pdf", content))
     assert listing.items["a.pdf"].title == "Returns"
     assert listing.items["a.pdf"].text == (
-        "# Returns\n\nSend it back within  \nfourteen days.\n\nKeep the box.\n\n"
-        "## Fees\n\nThere are none.\n\nAsk us."
+        "# Returns {#}\n\nSend it back within fourteen days.\n\nKeep the box.\n\n"
+        "## Fees {#page=2}\n\nThere are none.\n\nAsk us."
     )
     [notice] = [event for event in listing.events if isinstance(event, Notice)]
     assert "1 of its pages" in notice.text
@@ -77,7 +80,7 @@ def test_a_word_document_keeps_its_structure_and_not_its_deletions(tmp_path):
     content = docx(f"{paragraph('Returns', 'Heading1')}{deleted}<w:tbl>{rows}</w:tbl>")
     [document] = Listing(write(tmp_path, "a.docx", content)).items.values()
     assert document.title == "Returns"
-    assert document.text == "# Returns\n\n| Plan | Days |\n| --- | --- |\n| Pro | 30 |"
+    assert document.text == "# Returns {#}\n\n| Plan | Days |\n| --- | --- |\n| Pro | 30 |"
 
 
 def test_text_that_word_hides_is_left_out(tmp_path):
@@ -137,3 +140,53 @@ def test_a_word_documents_sensitivity_label_is_heeded(tmp_path, label, is_stored
         named = f'<property name="MSIP_Label_1f_Name"><lpwstr>{label}</lpwstr></property>'
         archive.writestr("docProps/custom.xml", f"<Properties>{named}</Properties>")
     assert bool(Listing(path).items) is is_stored
+
+
+def test_word_counts_steps_across_paragraphs_until_a_list_restarts(tmp_path):
+    def step(text, list_id=1, depth=0):
+        listed = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list_id}"/></w:numPr>'
+        return f"<w:p><w:pPr>{listed}</w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>"
+
+    level = '<w:lvl w:ilvl="{}"><w:start w:val="1"/><w:numFmt w:val="decimal"/></w:lvl>'.format
+    numbering = (
+        f'<w:abstractNum w:abstractNumId="0">{level(0)}{level(1)}</w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+        '<w:num w:numId="2"><w:abstractNumId w:val="0"/>'
+        '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride></w:num>'
+    )
+    styles = (
+        '<w:style w:type="paragraph" w:styleId="Step">'
+        '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>'
+    )
+    body = [step("Open"), step("Look", depth=1), paragraph("Wait."), paragraph("Reset", "Step")]
+    body += [step("Hold", depth=1), paragraph("Later:"), step("Sign in", 2), step("Save", 2)]
+    path = write(tmp_path, "a.docx", docx("".join(body), styles, numbering=numbering))
+    assert read_docx(path, None) == (
+        "1. Open\n   1. Look\n\nWait.\n\n2. Reset\n   1. Hold\n\nLater:\n\n1. Sign in\n2. Save"
+    )
+
+
+def test_a_word_tables_values_stay_in_their_columns(tmp_path):
+    def cell(text, format=""):
+        return f"<w:tc><w:tcPr>{format}</w:tcPr>{paragraph(text)}</w:tc>"
+
+    rows = [
+        ['<w:trPr><w:gridBefore w:val="1"/></w:trPr>', cell("Solo"), cell("Agency")],
+        [cell("Mail", '<w:vMerge w:val="restart"/>'), cell("Free", '<w:gridSpan w:val="2"/>')],
+        [cell("", "<w:vMerge/>"), cell(""), cell("$40")],
+    ]
+    table = "".join(f"<w:tr>{''.join(row)}</w:tr>" for row in rows)
+    assert read_docx(write(tmp_path, "a.docx", docx(f"<w:tbl>{table}</w:tbl>")), None) == (
+        "| | Solo | Agency |\n| --- | --- | --- |\n| Mail | Free | Free |\n| Mail | | $40 |"
+    )
+
+
+def test_a_stamp_in_a_footer_or_a_watermark_withholds_the_file(tmp_path):
+    text, footer = (11, 500, "Refunds take 14 days."), "Acme | Confidential"
+    slanted = b"BT /F 60 Tf 0.7 0.7 -0.7 0.7 150 300 Tm (DRAFT) Tj ET"
+    write(tmp_path, "footer.pdf", pdf(*[page(text, (9, 30, footer))] * 3))
+    write(tmp_path, "watermark.pdf", pdf(page(text) + slanted))
+    write(tmp_path, "footer.docx", docx(paragraph(text[2]), footer1=paragraph(footer)))
+    write(tmp_path, "open.docx", docx(paragraph(text[2]), footer1=paragraph("Acme | Support")))
+    listing = Listing(tmp_path)
+    assert list(listing.items) == ["open.docx"] and not listing.skipped
