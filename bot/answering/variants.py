@@ -67,7 +67,10 @@ class Variants:
             is_said = 2 * len(words[label] & asked) >= len(words[label]) > 0
             fits[label] = bool(own & theirs), is_said, is_of_kind and not own & theirs
         best = max(fits.values())
-        return {label for label, fit in fits.items() if fit == best and any(best)}
+        named = {label for label, fit in fits.items() if fit == best and any(best)}
+        # Someone who moves from one platform to another has both.
+        left = theirs.difference(*map(_platforms_in, named))
+        return named | {label for label in labels if _platforms_in(label) & left}
 
 
 def _platforms_in(text: str) -> set[str]:

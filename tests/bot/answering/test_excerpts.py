@@ -22,7 +22,10 @@ def test_the_quote_leads_with_the_answer_and_links_to_its_section(sample_home, m
 
 
 def test_tables_headings_and_articles_that_say_nothing(make_app, tmp_path):
-    header, legend = "| | Admins | Guests |\n|---|---|---|\n", "\n✔ Always\n\n◾ If subscribed"
+    header, legend = (
+        "| | Admins | Guests |\n| --- | --- | --- |\n",
+        "\n✔ Always\n\n◾ If subscribed",
+    )
     rows = [f"| {action} | ✔ | ◾ |\n" for action in ("Join", "Rename", "Delete")]
     bodies = {
         "Channel permissions": header + "".join(rows) + legend,
