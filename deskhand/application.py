@@ -39,6 +39,7 @@ from retrieval.library import Library
 from retrieval.models.loading import LazyEmbedder, LazyEntailer, LazyReranker
 from retrieval.models.priority import Priority
 from retrieval.models.protocols import Entailer
+from retrieval.search.copies import Copies
 from retrieval.search.dictionary import dictionary_of
 from retrieval.search.headings import Headings
 from retrieval.search.passages import PassageStore
@@ -147,6 +148,7 @@ class Application:
             self.headings,
             Spelling(self.database, self.settings.language),
             TaughtWordings(Wordings(self.database)),
+            Copies(self.database),
         )
 
     @cached_property

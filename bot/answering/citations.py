@@ -39,6 +39,7 @@ class Citer:
                 self.phrases,
                 dated=found.standing.dissenter is not None,
                 verified_on=found.standing.verified.get(candidate.stored.document.row_id),
+                release=candidate.release,
             )
             for number, candidate in enumerate(chosen, 1)
         )
@@ -52,6 +53,7 @@ def cite(
     phrases: Phrases,
     dated: bool,
     verified_on: datetime | None,
+    release: str = "",
 ) -> Citation:
     title, url, notes = document.title, document.url, []
     if document.kind is Kind.TICKET and audience is Audience.PUBLIC:
@@ -61,6 +63,8 @@ def cite(
         notes.append(phrases("ticket", id=document.id))
     elif document.source == APPROVED_SOURCE:
         notes.append(phrases("from_the_team"))
+    if release:
+        notes.append(phrases("release", name=release))
     if dated:
         notes.append(phrases("updated", date=f"{date_of(document):%Y-%m-%d}"))
     if verified_on:

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.answering.confidence import Confidence
-from bot.answering.precedence import Standing, standing_of
+from bot.answering.precedence import Standing, standing_of, without_copies
 from bot.answering.trace import rounded, trace_of
 from retrieval.documents import Scope
 from retrieval.search.fusion import Candidate
@@ -58,7 +58,8 @@ class Finder:
     ) -> Found | None:
         """None when the scope holds no document."""
         evidence = self.search.find(query, earlier, scope, watch)
-        evidence = replace(evidence, ranked=[c for c in evidence.ranked if not self.is_junk(c)])
+        ranked = without_copies([c for c in evidence.ranked if not self.is_junk(c)])
+        evidence = replace(evidence, ranked=ranked)
         if not evidence.ranked:
             return None
         verified = self.verified_on([c.stored.document for c in evidence.ranked])

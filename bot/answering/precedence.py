@@ -16,8 +16,13 @@ SAME_WORDING = 0.75
 # Two articles can disagree only if both answer, and in similar words.
 DISSENTER_MAY_TRAIL = 3.0
 SIMILAR_WORDING = 0.25
+# Of one page that was read in two ways, as from its source and from its site.
+SAME_PAGE = 0.9
+# A page that the current release lacks may have been renamed there.
+CURRENT_MAY_TRAIL = 2.5
 
 _WORDS = re.compile(r"[^\W\d]+")
+_TOKENS = re.compile(r"\w+")
 _AMOUNT = re.compile(
     r"(?P<sign>[$€£])\s?(?P<price>\d+(?:[.,]\d+)*)|(?<![\w.])(?P<count>\d+(?:[.,]\d+){0,8})[ -]?"
     r"(?:business |working |calendar )?"
@@ -37,14 +42,26 @@ class Standing:
     """An article that answers the same question with another figure."""
 
 
+def without_copies(found: Sequence[Candidate]) -> list[Candidate]:
+    """The search leaves out exact copies. These differ, but not in what was found."""
+    kept: list[Candidate] = []
+    for candidate in found:
+        if _is_ticket(candidate) or not any(_is_same_page(candidate, each) for each in kept):
+            kept.append(candidate)
+    return kept
+
+
 def standing_of(found: Sequence[Candidate], verified: Mapping[int, datetime]) -> Standing:
-    ranked = _article_first(_without_repeated_tickets(found))
+    ranked = _article_first(_current_first(_without_repeated_tickets(found)))
     best, others = ranked[0], ranked[1:]
     if _is_ticket(best):
         return Standing(ranked, others, verified)
-    dissenter = next((other for other in others[:2] if _disagree(best, other)), None)
+    # What another release says neither contradicts this one nor casts doubt on it.
+    peers = [c for c in others if best.is_outdated or not c.is_outdated]
+    near = (c for c in peers[:2] if c.release == best.release)
+    dissenter = next((other for other in near if _disagree(best, other)), None)
     # A ticket is a past use of the help center's answer, and a copy is the same answer.
-    rivals = [c for c in others if not (c is dissenter or _is_ticket(c) or _is_copy(c, best))]
+    rivals = [c for c in peers if not (c is dissenter or _is_ticket(c) or _is_copy(c, best))]
     if dissenter is None:
         return Standing(ranked, rivals, verified)
     pair = sorted(
@@ -68,6 +85,32 @@ def _is_copy(candidate: Candidate, original: Candidate) -> bool:
     # A line or two under different titles ("Contact support.") is not the same answer.
     same_subject = candidate.stored.document.title == original.stored.document.title
     return candidate.stored.passage.body.split() == words and (same_subject or len(words) >= 40)
+
+
+def _is_same_page(candidate: Candidate, other: Candidate) -> bool:
+    ours, theirs = candidate.stored.document, other.stored.document
+    if ours.title != theirs.title or _is_ticket(other):
+        return False
+    words, other_words = (
+        _TOKENS.findall(each.stored.passage.match.casefold()) for each in (candidate, other)
+    )
+    if ours.source == theirs.source:
+        return words == other_words
+    is_alike = _overlap(set(words), set(other_words)) >= SAME_PAGE and all(
+        word.isalpha() for word in set(words) ^ set(other_words)
+    )
+    return (is_alike or bool(ours.url and ours.url == theirs.url)) and not _disagree(
+        other, candidate
+    )
+
+
+def _current_first(ranked: list[Candidate]) -> list[Candidate]:
+    current = next((c for c in ranked if not c.is_outdated and not _is_ticket(c)), None)
+    if not (current and ranked[0].is_outdated and (current.reranked or 0) > ARTICLE_ANSWERS):
+        return ranked
+    if current.score < ranked[0].score - CURRENT_MAY_TRAIL:
+        return ranked
+    return [current, *(c for c in ranked if c is not current)]
 
 
 def _without_repeated_tickets(found: Sequence[Candidate]) -> list[Candidate]:

@@ -27,12 +27,21 @@ class Candidate:
     score: float = 0.0
     wording: str = field(default="", repr=False)
     """A taught wording of this passage that resembles the question. It is never shown."""
+    release: str = ""
+    """The release of the product that it describes, unless that is the current one."""
+    is_named: bool = False
+    """The question names its release."""
 
     @property
     def text(self) -> str:
         """What the question is held against."""
         match = self.stored.passage.match
         return f"{self.wording} {match}" if self.wording else match
+
+    @property
+    def is_outdated(self) -> bool:
+        """It is here only because the current release lacks the page."""
+        return bool(self.release) and not self.is_named
 
 
 class RelativeScores:

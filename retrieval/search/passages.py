@@ -120,7 +120,12 @@ def _documents(ids: Collection[int], scope: Scope) -> Any:
 
 
 def visible_in(scope: Scope) -> list[ColumnElement[bool]]:
-    conditions = [~col(DocumentRow.suspended)]
+    return [~col(DocumentRow.suspended), *within(scope)]
+
+
+def within(scope: Scope) -> list[ColumnElement[bool]]:
+    """Suspended documents too."""
+    conditions = []
     if scope.audience is not Audience.STAFF:
         conditions.append(col(DocumentRow.audience) == Audience.PUBLIC)
     if scope.sources:

@@ -14,6 +14,7 @@ from retrieval.indexes.indexer import fingerprint
 from retrieval.indexes.protocol import Hits, Index, IndexUnavailable, Query
 from retrieval.models.priority import Priority
 from retrieval.models.protocols import Embedder, Reranker, Vector
+from retrieval.search.copies import Copies, Selection
 from retrieval.search.follow_ups import announces_new_topic, topic_signals
 from retrieval.search.fusion import (
     Candidate,
@@ -59,6 +60,7 @@ class Evidence:
     """The best passage of each document, best first."""
     read: Sequence[Candidate] = ()
     """The passages that the reranker read."""
+    selection: Selection = field(default_factory=Selection, repr=False)
 
     @property
     def query(self) -> SearchQuery:
@@ -94,6 +96,7 @@ class Search:
     headings: Headings
     spelling: Spelling
     wordings: TaughtWordings
+    copies: Copies
 
     def __post_init__(self) -> None:
         self._similarity = Similarity(self.embedder)
@@ -115,8 +118,10 @@ class Search:
         self, question: str, earlier: Sequence[str], scope: Scope, watch: Stopwatch
     ) -> Evidence:
         """The candidates and their signals, before any weight is applied."""
+        earlier = () if announces_new_topic(question) else earlier
+        selection = self.copies.select(question, earlier, scope)
         queries = [query_alone(self.spelling.correct(question, scope), self.terms)]
-        if earlier and not announces_new_topic(question):
+        if earlier:
             queries.append(query_in_context(queries[0], earlier, self.terms))
         kinds = self.store.kinds_in(scope)
         if not kinds:
@@ -126,19 +131,22 @@ class Search:
             gist = beside.submit(self.headings.embed_query, queries[0].gist)
             vectors = [self.embedder.embed_query(query.text) for query in queries]
             watch.lap("embed")
-            hits = [
-                self._look_up(q, v, kinds, scope) for q, v in zip(queries, vectors, strict=True)
+            found = [
+                self._look_up(query, vector, kinds, scope, selection.depth)
+                for query, vector in zip(queries, vectors, strict=True)
             ]
+            hits = [[selection.thinned(each, HITS_PER_LIST) for each in row] for row in found]
             watch.lap("index")
             passages = self.store.passages(_passage_ids(hits), scope)
             watch.lap("load")
-        evidence = Evidence(queries, vectors, hits, gist.result())
+        evidence = Evidence(queries, vectors, hits, gist.result(), selection=selection)
         if not passages:
-            return _nothing_found(evidence)
+            return evidence if selection.hidden else _nothing_found(evidence)
         asked = vectors[0] if evidence.gist is None else evidence.gist
         evidence = replace(evidence, taught=self.wordings.like(asked, *self._for_wordings(), scope))
         if unlisted := evidence.taught.keys() - {passage.row_id for passage in passages}:
-            passages = self.store.passages(list(unlisted), scope) + passages
+            taught = self.store.passages(list(unlisted), scope)
+            passages = [p for p in taught if p.document.row_id not in selection.replaced] + passages
         evidence = replace(evidence, candidates=self._candidates(evidence, passages))
         watch.lap("headings")
         return evidence
@@ -162,12 +170,13 @@ class Search:
         return self.reranker.score(query.brief, texts)
 
     def _look_up(
-        self, query: SearchQuery, vector: Vector, kinds: Sequence[Kind], scope: Scope
+        self, query: SearchQuery, vector: Vector, kinds: Sequence[Kind], scope: Scope, depth: int
     ) -> list[Hits]:
         # Each kind gets lists of its own, or many like tickets would crowd out the article.
         model = fingerprint(self.embedder, self.terms)
+        limits = {Kind.ARTICLE: HITS_PER_LIST * depth, Kind.TICKET: HITS_PER_LIST}
         return self.index.search(
-            [Query(query.terms, vector, model, kind, scope, HITS_PER_LIST) for kind in kinds]
+            [Query(query.terms, vector, model, kind, scope, limits[kind]) for kind in kinds]
         )
 
     def _for_wordings(self) -> tuple[Vectors, Similarity]:
@@ -193,7 +202,8 @@ class Search:
                 evidence.queries, evidence.vectors, evidence.hits, strict=True
             )
         ]
-        candidates = (Candidate(*row) for row in zip(passages, *by_query, strict=True))
+        rows = zip(passages, *by_query, strict=True)
+        candidates = (evidence.selection.labelled(Candidate(*row)) for row in rows)
         return [with_wording(c, evidence.taught.get(c.stored.row_id)) for c in candidates]
 
     def _fuse(self, evidence: Evidence) -> Evidence:

@@ -1,12 +1,14 @@
 """The public address of each file, and of what a page links to."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote, urlsplit
 
+from retrieval.releases import is_in_another_release
 from sync.cleaning import Cleaned
 from sync.cleaning.links import absolute_url
 from sync.sources.files.generators import Generator
@@ -21,13 +23,17 @@ def address_of(name: str, page: Cleaned, base_url: str | None, generator: Genera
     canonical = absolute_url(page.canonical_url or "", None)
     if not base_url:
         return canonical
-    if canonical and f"{canonical}/".startswith(below(base_url, "")):
+    if generator.root_of(name).startswith("docs/"):
+        # For a versioned project, the site's address and that of its docs do equally well.
+        base_url = base_url.rstrip("/").removesuffix("/docs")
+    is_ours = canonical and f"{canonical}/".startswith(below(base_url, ""))
+    if canonical and is_ours and not is_in_another_release(name, canonical):
         return canonical
     slug, path = unquote(page.slug or ""), PurePosixPath(name)
     if slug.startswith("/"):
         # Some generators count from the site's root and some from the docs' own.
         base_path = unquote(urlsplit(below(base_url, "")).path)
-        return below(base_url, slug.removeprefix(base_path))
+        return below(base_url, generator.root_of(name) + slug.removeprefix(base_path).lstrip("/"))
     if whole := absolute_url(page.slug or "", None):
         return whole
     if path.suffix.lower() in BUILT_SUFFIXES:
@@ -73,6 +79,8 @@ class Links:
             yield posixpath.normpath(posixpath.join(posixpath.dirname(page), stem))
         if path.startswith("/") or is_file:
             parts = stem.strip("/").split("/")
+            if release := re.match(r"versioned_docs/[^/]++|docs(?=/)", page):
+                yield posixpath.normpath("/".join([release[0], *parts]))
             yield posixpath.normpath("/".join([self.content or ".", *parts]))
             # The link may count from a folder above the one that was added.
             yield from ("/".join(parts[skip:]) for skip in range(3 * is_file))

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from retrieval.chunking.sections import github_slug
 from sync.cleaning import slugs
 from sync.sources.files.variables import settings_in
+from sync.sources.files.versioned_docs import release_paths
 
 # The folder that was added may be a part of the project, such as content/en/docs.
 _LEVELS_ABOVE = 3
@@ -59,6 +60,10 @@ class Generator:
         is_beside = bool(self.content) or name.startswith("_")
         return is_beside and name.partition("/")[0] in self.templates
 
+    def root_of(self, name: str) -> str:
+        """What a page's own absolute path counts from. It ends in a slash, unless it is empty."""
+        return ""
+
     def _inside(self, name: str) -> PurePosixPath:
         return PurePosixPath(name.removeprefix(f"{self.content}/"))
 
@@ -75,8 +80,20 @@ class Generator:
 class Docusaurus(Generator):
     markers = ("docusaurus.config.*", "sidebars.[jt]s*")
 
+    releases: Mapping[str, str] = field(default_factory=dict)
+    """For the folder of each release, the path that it is published under."""
+
+    def root_of(self, name: str) -> str:
+        return self.releases.get(self._release_folder(name), "")
+
     def path_of(self, name: str, fields: Fields) -> str:
-        path = self._inside(name)
+        inside = name.removeprefix(self._release_folder(name))
+        return self.root_of(name) + self._path_in_release(self._inside(inside), fields)
+
+    def _release_folder(self, name: str) -> str:
+        return next(filter(name.startswith, self.releases), "")
+
+    def _path_in_release(self, path: PurePosixPath, fields: Fields) -> str:
         keeps = _text(fields, "parse_number_prefixes") == "false"
         parts = (*path.parts[:-1], path.stem)
         *folders, stem = parts if keeps else (_NUMBER_PREFIX.sub("", part) for part in parts)
@@ -194,6 +211,8 @@ def generator_of(root: Path, names: Collection[str]) -> Generator:
             if marker and (folder == root or kind is not Mintlify or _has_mdx(names)):
                 return _set_up(kind, marker, folder, root)
     basenames = {PurePosixPath(name).stem for name in names}
+    if releases := release_paths(root, root):
+        return Docusaurus(releases=releases)
     if "_category_" in basenames:
         return Docusaurus()
     if "_index" in basenames:
@@ -206,6 +225,8 @@ def generator_of(root: Path, names: Collection[str]) -> Generator:
 
 
 def _set_up(kind: type[Generator], marker: Path, folder: Path, root: Path) -> Generator:
+    if kind is Docusaurus:
+        return Docusaurus(releases=release_paths(folder, root))
     generator = kind(settings_in(marker) if kind in (MkDocs, Jekyll) else {})
     if kind is VitePress:
         scripts = (path for path in marker.glob("config*.*s") if path.is_file())

@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 import httpx
 
 from retrieval.documents import Audience, Document, DocumentKey, digest
+from retrieval.releases import is_in_another_release, releases_in
 from sync.cleaning.visibility import Visibility
 from sync.source import (
     Event,
@@ -206,7 +207,7 @@ class SiteCrawl:
         elif page.noindex:
             yield Skipped(page.url, "it is marked noindex")
         elif reason := self._visibility.why_withheld(page.marks) or self._why_for_staff(
-            self._id_of(page)
+            self._canonical_of(page)
         ):
             yield self._withheld(page.url, before, reason)
             # Never answered by a 304, so that every sync reports it.
@@ -218,7 +219,8 @@ class SiteCrawl:
                 visit,
                 id=self._id_of(page),
                 title_hash=digest(page.title),
-                text_hash=digest(page.title, page.markdown),
+                # Each release keeps its page, since any of them may be the one asked for.
+                text_hash=digest(page.title, page.markdown, *releases_in(page.url)),
             )
             if article.id and self._claim(article):
                 document = Document(article.id, page.title, page.markdown, url=article.id)
@@ -239,6 +241,10 @@ class SiteCrawl:
         return inside
 
     def _id_of(self, page: Page) -> str:
+        canonical = self._canonical_of(page)
+        return page.url if is_in_another_release(page.url, canonical) else canonical
+
+    def _canonical_of(self, page: Page) -> str:
         """The canonical address, unless the site gives the same one to different articles."""
         title = digest(page.title)
         if page.canonical and self._title_hashes.get(page.canonical, title) == title:

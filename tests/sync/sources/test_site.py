@@ -195,3 +195,12 @@ def test_a_page_is_decoded_as_a_browser_would(kb, site, charset, encoding):
     site.files["/"] = Response(body=body, headers={"Content-Type": f"text/html{charset}"})
     kb.add(site.url)
     assert "You can’t export drafts." in kb.documents()[0].text
+
+
+def test_each_release_keeps_its_page_at_its_own_address(kb, site):
+    paths = ["/1.0/a", "/2.0/a", "/stable/a"]
+    site.files = {path: article("A", head=canonical("/stable/a")) for path in paths}
+    site.files["/"] = page("Home", links=paths)
+    kb.add(site.url)
+    assert [each.url for each in kb.documents()] == [site.url + path for path in paths]
+    assert kb.sync().unchanged == 3

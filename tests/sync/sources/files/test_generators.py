@@ -76,3 +76,22 @@ def test_a_generators_own_links_find_the_page(tmp_path, target):
 def test_anchors_are_the_generators(tmp_path, marker, anchors):
     page = read(tmp_path, {marker: "", "a.md": "## 2. Café & v1.2\n\nText.\n\n" * 2})["a.md"]
     assert [each.anchor for each in chunk("Page", page.text, len, 500)] == anchors
+
+
+@pytest.mark.parametrize(
+    ("config", "paths"),
+    [
+        ("", ["docs/next/", "docs/", "docs/1.0/"]),
+        ("lastVersion: 'current',\nrouteBasePath: '/',", ["", "2.0/", "1.0/"]),
+    ],
+)
+def test_each_release_of_docusaurus_has_its_path(tmp_path, config, paths):
+    folders = ["docs", "versioned_docs/version-2.0", "versioned_docs/version-1.0"]
+    files = {"docusaurus.config.js": config, "versions.json": '["2.0", "1.0"]'}
+    for folder in folders:
+        files[f"{folder}/01-a/b.md"] = "# B\n\n[Fees](fees.md)"
+        files[f"{folder}/fees.md"] = "---\nslug: /cost\n---\nFree."
+    pages = read(tmp_path, files)
+    for folder, path in zip(folders, paths, strict=True):
+        assert pages[f"{folder}/01-a/b.md"].url == f"{BASE}/{path}a/b"
+        assert pages[f"{folder}/01-a/b.md"].text.endswith(f"({BASE}/{path}cost)")
