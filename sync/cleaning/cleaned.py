@@ -20,6 +20,10 @@ _REDIRECT = re.compile(r"(?:redirecting|page (?:has )?moved|moved permanently)\W
 _HEADING_LINE = re.compile(r"^#{1,6} .*", re.MULTILINE)
 # A real article may be called "Search" or "Error 404", but it has more to say.
 _LONGEST_NOTICE = 300
+_NEEDS_JAVASCRIPT = (
+    "a page that needs JavaScript, which Deskhand does not run. Add the site's llms.txt, "
+    "its source files or an export instead"
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Cleaned:
     """Its front matter."""
     unfilled: tuple[str, ...] = ()
     """Includes and template tags that left a gap, as they are written, and why if that is known."""
+    needs_javascript: bool = False
 
     @property
     def draft(self) -> bool:
@@ -57,6 +62,8 @@ class Cleaned:
                 return "a redirect"
             if _SEARCH.fullmatch(title) and "." not in self.markdown.replace("...", ""):
                 return "a search page"
+        if self.needs_javascript:
+            return _NEEDS_JAVASCRIPT
         if not re.search(r"\w", _HEADING_LINE.sub("", self.markdown, count=1)):
             return "an empty page"
         return None

@@ -11,6 +11,7 @@ from sync.cleaning.elements import HEADINGS, words_of
 from sync.cleaning.html import to_markdown
 from sync.cleaning.links import absolute_url
 from sync.cleaning.marks import marks_in
+from sync.cleaning.shells import is_drawn_by_script, is_shell, notices_in
 
 _FURNITURE_ROLES = {
     *("navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu"),
@@ -56,6 +57,9 @@ def clean_page(html: str, url: str | None = None) -> Cleaned:
     refresh = re.match(r"\s*\d\b[^;,]*[;,]\s*url\s*=\s*(.+)", said.get("refresh", ""), re.I)
     marks = marks_in(_fields(root))
 
+    is_drawn = is_drawn_by_script(root)
+    for notice in notices_in(root):
+        notice.drop_tree()
     html_tree.drop_unshown(root)
     main = _main_part(root)
     _drop_furniture(main)
@@ -64,14 +68,16 @@ def clean_page(html: str, url: str | None = None) -> Cleaned:
     headings = [words for h1 in content.iter("h1") if (words := words_of(h1))]
     # An <h1> outside the content may be the site's logo; the tab's title tells which it is.
     headings += [w for h1 in root.iter("h1") if (w := words_of(h1)) and tab_title.startswith(w)]
+    title = headings[0] if headings else _SITE_NAME.sub("", tab_title[:500]) or None
     return Cleaned(
-        title=headings[0] if headings else _SITE_NAME.sub("", tab_title[:500]) or None,
+        title=title,
         markdown=markdown,
         marks=marks,
         updated_at=iso_moment(modified),
         canonical_url=canonical,
         noindex=bool(re.search(r"\b(?:noindex|none)\b", said.get("robots", ""), re.IGNORECASE)),
         redirect=refresh[1].strip("'\" ") if refresh else None,
+        needs_javascript=is_shell(title or "", markdown, is_drawn),
     )
 
 

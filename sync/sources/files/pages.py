@@ -28,6 +28,8 @@ from sync.sources.sandbox import confined, converted
 _BINARY = (".pdf", ".docx")
 PAGE_SUFFIXES = (*BUILT_SUFFIXES, *HTML_SUFFIXES, ".txt", *_BINARY)
 _FRAGMENT = "a fragment that other pages include"
+_FOR_MODELS = re.compile(r"llms(?:-[\w-]+)?\.txt")
+_REPEATS = "a list or a copy of a site's pages. Add the pages, or the web address of llms.txt"
 _CHAT = f"a chat transcript or a mail. {FOR_STAFF}; to publish it, add --kind articles"
 
 
@@ -46,6 +48,11 @@ class Pages:
         key, suffix = DocumentKey(file.name), file.path.suffix.lower()
         if self._project.is_part(file):
             yield Gone(key, _FRAGMENT)
+            return
+        if _FOR_MODELS.fullmatch(name := file.path.name.lower()) and (
+            name == "llms.txt" or self._has_other_pages
+        ):
+            yield Gone(key, _REPEATS)
             return
         is_binary = suffix in _BINARY
         limits.check_size(file.path, limits.DOCUMENT_BYTES if is_binary else limits.PAGE_BYTES)
@@ -78,6 +85,12 @@ class Pages:
         read = text, filled.markdown, filled.title or "", *filled.unfilled
         fingerprint = digest(project.fingerprint, *read)
         yield from self.shortcuts.unless_unchanged(key, fingerprint, events())
+
+    @cached_property
+    def _has_other_pages(self) -> bool:
+        return any(
+            file.path.suffix.lower() in BUILT_SUFFIXES + HTML_SUFFIXES for file in self.files
+        )
 
     @cached_property
     def _project(self) -> Project:

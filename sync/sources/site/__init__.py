@@ -1,4 +1,4 @@
-"""Any help site, by its address or its sitemap."""
+"""Any help site, by its address, its sitemap or its llms.txt."""
 
 from collections.abc import Collection
 from urllib.parse import SplitResult, urlsplit

@@ -15,6 +15,7 @@ _ASSET = re.compile(
     r"\.(png|jpe?g|gif|svg|webp|avif|ico|css|json|xml|rss|atom|zip|gz|dmg|exe|mp[34]|webm|woff2?)$",
     re.IGNORECASE,
 )
+_LLMS_FILE = re.compile(r"llms(?:-[\w-]+)?\.txt", re.IGNORECASE)
 _PAGE_SUFFIXES = (".html", ".htm", ".php", ".asp", ".aspx", ".jsp")
 
 
@@ -38,6 +39,15 @@ def is_asset(url: str) -> bool:
 
 def is_sitemap(url: str) -> bool:
     return httpx.URL(url).path.lower().endswith((".xml", ".xml.gz"))
+
+
+def is_llms_txt(url: str) -> bool:
+    """Also llms-full.txt and its kin, which hold all pages in one."""
+    return bool(_LLMS_FILE.fullmatch(httpx.URL(url).path.rpartition("/")[2]))
+
+
+def is_listing(url: str) -> bool:
+    return is_sitemap(url) or is_llms_txt(url)
 
 
 @dataclass(frozen=True)
@@ -70,7 +80,7 @@ def lies_in_staff_part(url: str, site: str, staff: str) -> bool:
     """
     if not same_host(site, staff):
         return False
-    whole = "/" if is_sitemap(site) else _folder(site)
+    whole = "/" if is_listing(site) else _folder(site)
     part, named, path = _folder(staff), httpx.URL(staff).path, httpx.URL(url).path
     if part == whole and PurePosixPath(named).suffix and not named.startswith(f"{part}index."):
         return path == named
@@ -79,4 +89,4 @@ def lies_in_staff_part(url: str, site: str, staff: str) -> bool:
 
 
 def _folder(url: str) -> str:
-    return httpx.URL(urljoin(url, ".") if is_sitemap(url) else CrawlScope.around(url).root).path
+    return httpx.URL(urljoin(url, ".") if is_listing(url) else CrawlScope.around(url).root).path

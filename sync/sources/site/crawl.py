@@ -32,10 +32,13 @@ from sync.sources.site.addresses import (
     CrawlScope,
     absolute,
     is_asset,
-    is_sitemap,
+    is_listing,
+    is_llms_txt,
     lies_in_staff_part,
 )
 from sync.sources.site.fetching import Fetcher, NotFetched
+from sync.sources.site.llms_txt import read_llms_txt
+from sync.sources.site.markdown_pages import is_markdown, markdown_page_in
 from sync.sources.site.pages import Page, is_html, page_in
 from sync.sources.site.sitemaps import Listing, NotASitemap, read_sitemap
 
@@ -70,7 +73,9 @@ class SiteCrawl:
         self._staff_sources = context.staff_sources
         self._has_withheld = False
         self._start = absolute(http.base, http.base) or http.base
-        self._from_sitemap = is_sitemap(self._start)
+        self._from_listing = is_listing(self._start)
+        self._from_llms_txt = is_llms_txt(self._start)
+        self._listed_titles: Mapping[str, str] = {}
         self._section = CrawlScope(urljoin(self._start, "/"))
         self._waiting: deque[tuple[str, ...]] = deque()
         self._queued: set[str] = set()
@@ -84,7 +89,10 @@ class SiteCrawl:
 
     def read(self, checkpoint: Mapping[str, Any] | None) -> Iterator[Event]:
         fetcher = Fetcher(self._http, self._settings)
-        if self._from_sitemap:
+        if self._from_llms_txt:
+            listing = read_llms_txt(fetcher, self._start)
+            self._listed_titles = listing.titles
+        elif self._from_listing:
             listing = read_sitemap(fetcher, self._start)
         else:
             self._enter(fetcher)
@@ -146,6 +154,9 @@ class SiteCrawl:
             trusted = before if cached and not cached.stale else None
             try:
                 response = fetcher.get(url, trusted.validators if trusted else None)
+                if response.status_code not in _ABSENT:
+                    # A Markdown page takes further requests, which fail in the same ways.
+                    yield from self._events(fetcher, url, response, before)
             except NotFetched as refusal:
                 yield Skipped(url, f"it {refusal.reason}")
                 return
@@ -162,12 +173,13 @@ class SiteCrawl:
                 return
             self._failures_in_a_row = 0
             if response.status_code not in _ABSENT:
-                yield from self._events(url, response, before)
                 return
         # Not `Gone`, which skips the check for an outage: a bad deployment answers 404 everywhere.
         yield Skipped(places[0], "not found")
 
-    def _events(self, url: str, response: httpx.Response, before: Visit | None) -> Iterator[Event]:
+    def _events(
+        self, fetcher: Fetcher, url: str, response: httpx.Response, before: Visit | None
+    ) -> Iterator[Event]:
         landed = str(response.url)
         if landed != url:
             if landed in self._fetched:
@@ -186,16 +198,25 @@ class SiteCrawl:
             yield self._kept(url, before, f"it answered {response.status_code}")
         elif not self._section.holds(landed):
             yield Skipped(url, f"it redirects out of {self._section.root}")
-        elif not is_html(response):
+        elif not (is_html(response) or self._is_markdown(response)):
             yield Skipped(url, "it is not a web page")
         elif not response.content.strip():
             yield self._kept(url, before, "it is empty")
         else:
-            yield from self._read_page(response, before)
+            yield from self._read_page(fetcher, response, before)
 
-    def _read_page(self, response: httpx.Response, before: Visit | None) -> Iterator[Event]:
+    def _is_markdown(self, response: httpx.Response) -> bool:
+        """In a crawl, a page's Markdown would only repeat it."""
+        return self._from_llms_txt and is_markdown(response)
+
+    def _read_page(
+        self, fetcher: Fetcher, response: httpx.Response, before: Visit | None
+    ) -> Iterator[Event]:
         try:
-            page = page_in(response)
+            if self._is_markdown(response):
+                page = markdown_page_in(response, fetcher, self._listed_titles)
+            else:
+                page = page_in(response)
         except Unreadable as problem:
             yield self._kept(str(response.url), before, f"it {problem}")
             return
@@ -233,7 +254,7 @@ class SiteCrawl:
         yield Remember(page.url, asdict(visit))
 
     def _links_to_follow(self, page: Page) -> list[str]:
-        if self._from_sitemap:
+        if self._from_listing:
             return []
         on_host = [link for link in page.links if same_host(link, self._section.root)]
         inside = [link for link in on_host if self._section.holds(link)]
@@ -285,9 +306,9 @@ class SiteCrawl:
     def _closing_remarks(self, listing: Listing) -> Iterator[Event]:
         if not self._title_hashes and not self._has_withheld:
             cause = (
-                f"Its sitemap describes {listing.published_at}; if that is the site, add it."
+                f"Its list of pages describes {listing.published_at}; if that is the site, add it."
                 if listing.published_at
-                else "Check the address. If its pages need JavaScript, add the site's files."
+                else "Check the address. If its pages need JavaScript, add its llms.txt or files."
             )
             raise SourceFailed(f"No article was found at {self._start}. {cause}")
         if self._over_limit:
@@ -306,7 +327,7 @@ def _remarks_on(listing: Listing, section: CrawlScope) -> Iterator[Event]:
         yield Skipped(url, "it is on another host")
     if listing.published_at:
         yield Notice(
-            f"The sitemap describes {listing.published_at}, which was not contacted. "
+            f"The list of pages describes {listing.published_at}, which was not contacted. "
             f"Its entries were looked for under {section.root} instead."
         )
 

@@ -33,14 +33,17 @@ def is_html(response: httpx.Response) -> bool:
     return "html" in response.headers.get("Content-Type", "html").lower()
 
 
-def page_in(response: httpx.Response) -> Page:
-    robots = response.headers.get("X-Robots-Tag", "").lower()
+def text_of(response: httpx.Response) -> str:
     content_type = response.headers.get("Content-Type")
     try:
-        _, html = html_to_unicode(content_type, response.content, auto_detect_fun=encoding_of)
+        return html_to_unicode(content_type, response.content, auto_detect_fun=encoding_of)[1]
     except (LookupError, UnicodeError):
         raise Unreadable("names a charset that is no text encoding. Serve it as UTF-8.") from None
-    return converted(_page_of, html, str(response.url), robots)
+
+
+def page_in(response: httpx.Response) -> Page:
+    robots = response.headers.get("X-Robots-Tag", "").lower()
+    return converted(_page_of, text_of(response), str(response.url), robots)
 
 
 def _page_of(html: str, url: str, robots: str) -> Page:

@@ -32,6 +32,8 @@ class Listing:
     """Entries on other hosts, which are never requested."""
     published_at: str | None = None
     """Set if the sitemap describes another host only: the served site is then a copy of it."""
+    titles: dict[str, str] = field(default_factory=dict)
+    """What the list calls the page at an address."""
 
 
 def read_sitemap(fetcher: Fetcher, url: str) -> Listing:
@@ -43,7 +45,7 @@ def read_sitemap(fetcher: Fetcher, url: str) -> Listing:
             found_at, is_index, entries = _first_sitemap(fetcher, waiting.popleft())
         except NotASitemap as error:
             raise (error if len(seen) == 1 else SourceFailed(str(error))) from None
-        places = _places(entries, found_at, listing)
+        places = places_of(entries, found_at, listing)
         if not is_index:
             listing.pages += places
             continue
@@ -86,7 +88,7 @@ def _parse(response: httpx.Response) -> tuple[bool, list[str]]:
     return tag == "sitemapindex", [url for url in urls if url]
 
 
-def _places(entries: list[str], sitemap: str, listing: Listing) -> list[tuple[str, ...]]:
+def places_of(entries: list[str], sitemap: str, listing: Listing) -> list[tuple[str, ...]]:
     ours = [entry for entry in entries if same_host(entry, sitemap)]
     if ours or not entries:
         listing.foreign += [entry for entry in entries if not same_host(entry, sitemap)]
@@ -103,5 +105,5 @@ def _in_copy(path: str, shared: str, sitemap: str) -> Iterable[str]:
     origin = urljoin(sitemap, "/").rstrip("/")
     for url in (origin + path, urljoin(sitemap, ".") + path.removeprefix(shared)):
         yield url
-        if not url.endswith(("/", ".html", ".xml", ".gz")) and "?" not in url:
+        if not url.endswith(("/", ".html", ".xml", ".gz", ".md", ".txt")) and "?" not in url:
             yield url + ".html"

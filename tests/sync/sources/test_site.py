@@ -204,3 +204,48 @@ def test_each_release_keeps_its_page_at_its_own_address(kb, site):
     kb.add(site.url)
     assert [each.url for each in kb.documents()] == [site.url + path for path in paths]
     assert kb.sync().unchanged == 3
+
+
+def test_llms_txt_lists_the_pages_and_each_is_cited_where_people_read_it(kb, site, other_host):
+    listed = ["a.md", "/a", "b/index.html.md", "c.md", "no/d.md", "more/llms.txt", "llms-full.txt"]
+    items = "".join(f"- [Name]({link}): see [this](/note)\n" for link in [*listed, other_host.url])
+    pointer = b"> Find all pages in /llms.txt\n\n"
+    site.files = {
+        "/robots.txt": b"User-agent: *\nDisallow: /no",
+        "/llms.txt": f"\ufeff# Help\n\n## Guides\n\n{items}".replace("\n", "\r\n").encode(),
+        "/llms-full.txt": b"# A\n\nAll of it.",
+        "/more/llms.txt": f"# More\n\nBase URL: {site.url}/x\n\n## Pages\n- [E](e)".encode(),
+        "/a.md": Response(
+            body=pointer + b"# A\n\n<Note>Press **Keep**.</Note>",
+            headers={"X-Robots-Tag": "noindex"},
+        ),
+        "/b/index.html.md": b"# B\n\nText.",
+        "/c.md": b"No title.",
+        **{"/a": article("A"), "/b/": article("B"), "/c": article("Home"), "/x/e": article("E")},
+    }
+    why = reasons(kb.add(f"{site.url}/llms.txt"))
+    stored = {each.url.removeprefix(site.url): each.title for each in kb.documents()}
+    assert stored == {"/a": "A", "/b/": "B", "/c.md": "Name", "/x/e": "E"}
+    assert "**Keep**" in kb.documents()[0].text
+    assert "llms.txt" not in kb.documents()[0].text
+    assert "robots.txt" in why["d.md"]
+    assert other_host.http.requests == []
+    assert not {"/note", "/llms-full.txt"} & set(site.http.paths())
+    assert kb.sync().unchanged == 4
+
+    site.files["/c.md"], site.files["/c"] = b"Edited.", Response(500)
+    assert "500" in kb.sync().error
+    assert len(kb.documents()) == 4
+
+
+def test_llms_full_txt_is_read_through_the_list_beside_it(kb, site):
+    site.files = {"/llms-full.txt": b"# A\n\nText.", "/a.md": b"# A\n\nText."}
+    assert "Add the site's own address" in kb.add(f"{site.url}/llms-full.txt").error
+    site.files["/llms.txt"] = b"# Help\n\n- [A](a.md)"
+    assert (kb.sync().error, kb.titles()) == (None, {"A"})
+
+
+def test_a_page_that_needs_javascript_is_reported(kb, site):
+    site.files = {"/": article("Home", ["/app"]), "/app": '<div id="root"></div><script></script>'}
+    assert "needs JavaScript" in reasons(kb.add(site.url))["app"]
+    assert kb.titles() == {"Home"}
