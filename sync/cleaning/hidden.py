@@ -57,7 +57,7 @@ class _Page:
     opened_ids: set[str]
 
     def hides(self, element: HtmlElement) -> bool:
-        attributes = dict(element.attrib)
+        attributes = dict(element.items())
         if _FOR_STAFF.search(_words(element.get("class", ""))):
             return True
         is_styled_away = _is_styled_away(attributes)
