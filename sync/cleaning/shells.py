@@ -45,7 +45,7 @@ def is_drawn_by_script(root: HtmlElement) -> bool:
         any(len(words_of(frame)) < 40 for frame in frames)
         or any(_JAVASCRIPT.search(each.text_content().lower()) for each in root.iter("noscript"))
         or bool(notices_in(root))
-        or (root.find(".//script") is not None and root.find(".//h1") is None)
+        or bool(root.xpath("//script and not(//h1 | //a)"))
     )
 
 
