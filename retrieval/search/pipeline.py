@@ -137,11 +137,13 @@ class Search:
             ]
             hits = [[selection.thinned(each, HITS_PER_LIST) for each in row] for row in found]
             watch.lap("index")
-            passages = self.store.passages(_passage_ids(hits), scope)
+            loaded = self.store.passages(_passage_ids(hits), scope)
+            # An edit may have given a hidden document passages that the selection does not know.
+            passages = [p for p in loaded if p.document.row_id not in selection.hidden]
             watch.lap("load")
         evidence = Evidence(queries, vectors, hits, gist.result(), selection=selection)
         if not passages:
-            return evidence if selection.hidden else _nothing_found(evidence)
+            return _nothing_found(evidence) if hits == found else evidence
         asked = vectors[0] if evidence.gist is None else evidence.gist
         evidence = replace(evidence, taught=self.wordings.like(asked, *self._for_wordings(), scope))
         if unlisted := evidence.taught.keys() - {passage.row_id for passage in passages}:

@@ -12,8 +12,9 @@ from retrieval.releases import currency, may_be_release, release_of
 
 # Of two titles at one path in two folders, in percent.
 SAME_TITLE = 80
+MOST_COMPARED = 100
 
-_DOCUSAURUS = re.compile(r"((?:[^/]*+/)*?)(?:([^/]+)_)?versioned_docs/version-([^/]++)/(.+)")
+_DOCUSAURUS = re.compile(r"((?:[^/]*+/)*?)(?:([^/]+)_)?versioned_docs/version-([^/]++)/(.*)", re.S)
 _ENDING = re.compile(r"(?:(?:^|/)(?:_?index|readme))?(?:\.(?:html?|mdx?|rst))?/?$")
 _SORTING = re.compile(r"(?<![^/])\d{1,3}[-_](?=[a-z])")
 _VERSION = re.compile(r"\b(?:v|version )\d[\d.x]*+|\b\d++\.[\d.x]++")
@@ -70,8 +71,12 @@ def _docusaurus_projects(articles: Sequence[Article]) -> list[list[_Page]]:
             page = _Page(article, found[3].lower().removeprefix("v"), _path(found[4]), True)
             projects[article.source, f"{found[1]}{found[2] or 'docs'}/"].append(page)
     for (source, folder), pages in projects.items():
-        inside = (each for each in articles if each.source == source and each.id.startswith(folder))
-        pages += [_Page(each, "next", _path(each.id.removeprefix(folder)), True) for each in inside]
+        own = [each for each in articles if each.source == source]
+        # Many projects keep it beside the folder of their site.
+        for place in (folder, "/".join(folder.split("/")[:-3] + folder.split("/")[-2:])):
+            if inside := [each for each in own if each.id.startswith(place)]:
+                pages += [_Page(a, "next", _path(a.id.removeprefix(place)), True) for a in inside]
+                break
     return list(projects.values())
 
 
@@ -128,7 +133,7 @@ def _true_releases(pages: Sequence[_Page]) -> set[str]:
                 and ratio(title, other_title) >= SAME_TITLE
                 # A title that holds its folder's number is about that number.
                 and re.findall(r"\d", title) == re.findall(r"\d", other_title)
-                for other, other_title in same
+                for other, other_title in same[:MOST_COMPARED]
             ):
                 found.add(page.release)
     return found and found | {page.release for page in pages if page.is_certain}
@@ -147,11 +152,12 @@ def _tree(pages: Sequence[_Page], current: str) -> Tree:
         is_notes = bool(_NOTES.search(title))
         key, title = (page.path, title * is_notes), title if is_notes else _title(page)
         if key not in by_path:
-            moved = [k for k in by_title[title] if (page.release, k[0]) not in paths]
-            if len(moved) == 1 and page.release not in by_path[moved[0]]:
-                key = moved[0]
+            namesakes = by_title[title]
+            is_free = len(namesakes) == 1 and page.release not in by_path[namesakes[0]]
+            if is_free and (page.release, namesakes[0][0]) not in paths:
+                key = namesakes[0]
             else:
-                by_title[title].append(key)
+                namesakes.append(key)
         by_path.setdefault(key, {}).setdefault(page.release, []).append(page.article.row_id)
     return Tree(list(by_path.values()), releases)
 

@@ -79,7 +79,7 @@ class Links:
             yield posixpath.normpath(posixpath.join(posixpath.dirname(page), stem))
         if path.startswith("/") or is_file:
             parts = stem.strip("/").split("/")
-            if release := re.match(r"versioned_docs/[^/]++|docs(?=/)", page):
+            if release := re.match(r"(?:[^/]++/)?(?:versioned_docs/[^/]++|docs(?=/))", page):
                 yield posixpath.normpath("/".join([release[0], *parts]))
             yield posixpath.normpath("/".join([self.content or ".", *parts]))
             # The link may count from a folder above the one that was added.

@@ -205,14 +205,15 @@ _KNOWN = (Docusaurus, MkDocs, VitePress, Mintlify, Hugo, Jekyll, Sphinx, GitBook
 
 def generator_of(root: Path, names: Collection[str]) -> Generator:
     """By the settings file that is nearest to the folder."""
+    for versioned in (*root.glob("versioned_docs"), *sorted(root.glob("*/versioned_docs"))):
+        if releases := release_paths(versioned.parent, root):
+            return Docusaurus(releases=releases)
     for folder in (root, root / "docs", *root.parents[:_LEVELS_ABOVE]):
         for kind in _KNOWN:
             marker = next((path for each in kind.markers for path in folder.glob(each)), None)
             if marker and (folder == root or kind is not Mintlify or _has_mdx(names)):
                 return _set_up(kind, marker, folder, root)
     basenames = {PurePosixPath(name).stem for name in names}
-    if releases := release_paths(root, root):
-        return Docusaurus(releases=releases)
     if "_category_" in basenames:
         return Docusaurus()
     if "_index" in basenames:

@@ -24,10 +24,10 @@ def release_paths(project: Path, root: Path) -> dict[str, str]:
     config = "\n".join(map(_text_of, project.glob("docusaurus.config.*")))
     listed = _QUOTED.findall(_text_of(project / "versions.json"))
     chosen = (*_LAST_VERSION.findall(config), *listed, max(folders, key=currency))
-    folders["current"] = project / "docs"
+    folders["current"] = (project if (project / "docs").is_dir() else project.parent) / "docs"
     last = next(name for name in chosen if name in folders)
     # The base address is that of the folder which was added: of the site, or of its docs.
-    route = "docs/" if root == project and not _ROUTE.search(config) else ""
+    route = "docs/" if root in (project, project.parent) and not _ROUTE.search(config) else ""
     return {
         f"{folder.relative_to(root).as_posix()}/": route
         + ("" if name == last else "next/" if name == "current" else f"{name}/")

@@ -39,6 +39,7 @@ def shown(database, library):
         ["api/v2/a", "api/v1/a:Installs"],
         ["api/v2/a", "api/v1/a", "1.0/api/v2/a", "1.0/api/v1/a"],
         ["versioned_docs/version-2.0/a.md", "versioned_docs/version-1.0/1-a.mdx", "docs/a.md"],
+        ["website/versioned_docs/version-2.0/a.md", "docs/a.md"],
     ],
 )
 def test_the_current_release_stands_for_the_others(shown, pages):
