@@ -68,6 +68,8 @@ class Gone:
     reason: str
     unfilled: tuple[str, ...] = field(default=(), compare=False)
     """Includes and template tags for want of which it is empty."""
+    is_fault: bool = field(default=False, compare=False)
+    """It has content, which cannot be read."""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ _REDIRECT = re.compile(r"(?:redirecting|page (?:has )?moved|moved permanently)\W
 _HEADING_LINE = re.compile(r"^#{1,6} .*", re.MULTILINE)
 # A real article may be called "Search" or "Error 404", but it has more to say.
 _LONGEST_NOTICE = 300
-_NEEDS_JAVASCRIPT = (
+NEEDS_JAVASCRIPT = (
     "a page that needs JavaScript, which Deskhand does not run. Add the site's llms.txt, "
     "its source files or an export instead"
 )
@@ -63,7 +63,7 @@ class Cleaned:
             if _SEARCH.fullmatch(title) and "." not in self.markdown.replace("...", ""):
                 return "a search page"
         if self.needs_javascript:
-            return _NEEDS_JAVASCRIPT
+            return NEEDS_JAVASCRIPT
         if not re.search(r"\w", _HEADING_LINE.sub("", self.markdown, count=1)):
             return "an empty page"
         return None

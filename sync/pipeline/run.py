@@ -138,7 +138,8 @@ class Run:
             case events.Gone(key):
                 self._deletions.saw(key)
                 self._flaws.clear(label(key))
-                self._flaws.note(label(key), unfilled=event.unfilled)
+                unread = [event.reason] * event.is_fault
+                self._flaws.note(label(key), unfilled=event.unfilled, unread=unread)
                 self._batch.add(event)
             case events.Disowned(key):
                 self._deletions.disown(key)

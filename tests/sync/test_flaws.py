@@ -45,6 +45,12 @@ def test_flaws_are_kept_until_the_page_is_mended_or_gone(kb, docs):
     assert not flaws(kb)
 
 
+def test_a_page_that_needs_javascript_is_named(kb, docs):
+    (docs / "app.html").write_text('<title>Help</title><div id="root"></div><script src="a.js">')
+    [page] = kb.add(docs).flawed
+    assert page.id == "app.html" and "needs JavaScript" in page.lines[0]
+
+
 def test_a_loop_of_includes_is_reported(kb, docs):
     (docs / "page.md").write_text('# Page\n\nText.\n\n--8<-- "_loop.md"')
     (docs / "_loop.md").write_text('Again.\n\n--8<-- "_loop.md"')

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from retrieval.documents import Document, DocumentKey, digest
 from sync.cleaning import Cleaned, clean_page, clean_text
+from sync.cleaning.cleaned import NEEDS_JAVASCRIPT
 from sync.cleaning.front_matter import opening_marks, split_front_matter
 from sync.cleaning.markdown import Setting, convert, opening_title
 from sync.cleaning.marks import stamps_on
@@ -115,7 +116,7 @@ class Pages:
         if not self.takes_chats and is_transcript(page.markdown):
             return Gone(DocumentKey(file.name), _CHAT)
         if reason := page.why_no_article:
-            return Gone(DocumentKey(file.name), reason, page.unfilled)
+            return Gone(DocumentKey(file.name), reason, page.unfilled, reason == NEEDS_JAVASCRIPT)
         document = Document(
             id=file.name,
             title=page.title or _title_from(file.path),

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from datetime import datetime
 from typing import Any
 from urllib.parse import urljoin
 
@@ -11,6 +12,7 @@ import httpx
 
 from retrieval.documents import Audience, Document, DocumentKey, digest
 from retrieval.releases import is_in_another_release, releases_in
+from sync.cleaning.cleaned import NEEDS_JAVASCRIPT
 from sync.cleaning.visibility import Visibility
 from sync.source import (
     Event,
@@ -234,7 +236,9 @@ class SiteCrawl:
             # Never answered by a 304, so that every sync reports it.
             visit = replace(visit, validators={})
         elif page.why_no_article:
-            yield Skipped(page.url, f"it is {page.why_no_article}")
+            is_fault = page.why_no_article == NEEDS_JAVASCRIPT
+            yield Skipped(page.url, f"it is {page.why_no_article}", is_fault=is_fault)
+            visit = replace(visit, validators={}) if is_fault else visit
         else:
             article = replace(
                 visit,
@@ -245,13 +249,19 @@ class SiteCrawl:
             )
             if article.id and self._claim(article):
                 document = Document(article.id, page.title, page.markdown, url=article.id)
-                yield Upsert(replace(document, updated_at=page.updated_at))
+                document = replace(document, updated_at=page.updated_at)
+                yield Upsert(document, self._untouched_since(page.url, visit))
                 yield Remember(page.url, asdict(article), DocumentKey(article.id))
                 return
             yield Skipped(page.url, "it repeats another page")
             # Never answered by a 304: it must be stored if the page that it repeats goes away.
             visit = replace(visit, validators={})
         yield Remember(page.url, asdict(visit))
+
+    def _untouched_since(self, url: str, visit: Visit) -> datetime | None:
+        cached = self._look_up(url) if visit.validators else None
+        is_same = cached and cached.note["validators"] == visit.validators
+        return cached.saved_at if cached and is_same else None
 
     def _links_to_follow(self, page: Page) -> list[str]:
         if self._from_listing:
@@ -287,7 +297,7 @@ class SiteCrawl:
     def _kept(self, url: str, before: Visit | None, reason: str) -> Skipped:
         """A page that cannot be read now keeps its document, and still leads where it led."""
         if before is None:
-            return Skipped(url, reason)
+            return Skipped(url, reason, is_fault=True)
         self._queue((link,) for link in before.links)
         return Skipped(url, reason, DocumentKey(before.id) if before.id else None)
 
@@ -301,7 +311,7 @@ class SiteCrawl:
         """Its links are still followed, since they may lead to more that must leave."""
         self._has_withheld = True
         kept = self._kept(url, before, reason)
-        return Gone(kept.key, reason) if kept.key else kept
+        return Gone(kept.key, reason) if kept.key else Skipped(url, reason)
 
     def _closing_remarks(self, listing: Listing) -> Iterator[Event]:
         if not self._title_hashes and not self._has_withheld:
