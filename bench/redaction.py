@@ -90,7 +90,7 @@ def print_scores(redactor: Redactor, show_mistakes: bool) -> None:
     for part, score in zip(PARTS, scores, strict=True):
         for marked, names in examples(part):
             score.add(marked, names, redactor)
-    kinds = [kind for kind in PLACEHOLDERS if scores[0].labelled[kind]]
+    kinds = [kind for kind in PLACEHOLDERS if any(s.labelled[kind] for s in scores)]
     rows = {f"Recall: {kind}": [s.caught(kind) for s in scores] for kind in kinds}
     rows["Recall: all of these"] = [s.caught(*PLACEHOLDERS) for s in scores]
     rows["Recall: other personal data"] = [s.caught("other") for s in scores]

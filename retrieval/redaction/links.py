@@ -19,9 +19,10 @@ _ALWAYS_SECRET = re.compile(
 _SECRET_IF_OPAQUE = re.compile(r"(?i)(?:key|code|\bt|\bk|\bsid|hash|ticket|invite|nonce|hmac)$")
 _GRANTING_PATH = re.compile(
     r"(?i)/(?:[a-z]{1,12}[_-])?(?:reset|invit(?:e|ation)|magic|verify|verification|confirm|activate"
-    r"|unsubscribe|token|(?:web)?hook|share|join|login|signin|auth|pay|portal|feed|s)(?:s|d|ation)?"
+    r"|unsubscribe|token|(?:web)?hook|share|join|login|signin|auth|pay|portal|feed|ical|s)(?:s|d|ation)?"
     r"(?:[_-][a-z]{1,12})?/"
 )
+_VIDEO_SITE = re.compile(r"(?i)\byoutu(?:\.be|be(?:-nocookie)?\.com)/")
 _DOCUMENTATION_PATH = re.compile(r"(?i)/(?:commits?|blob|tree|articles?|docs)/")
 
 
@@ -48,8 +49,20 @@ def _has_secret_path(url: str) -> bool:
         return False
     if re.search(r"/[0-9a-f]{32,64}/?$", path):
         return True
+    if not _VIDEO_SITE.search(path) and any(map(_is_random_id, path.split("/")[3:])):
+        return True
     granting = _GRANTING_PATH.search(path)
     return granting is not None and any(map(_is_opaque, path[granting.end() :].split("/")))
+
+
+def _is_random_id(part: str) -> bool:
+    """Sharing services use short ones. A name in camel case has longer words, or no digit."""
+    if not re.fullmatch(r"[\w-]{10,64}", part) or part.count("_") + part.count("-") > 2:
+        return False
+    in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}", part)))
+    switches = len(re.findall(r"[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z]", part))
+    is_mixed = len(re.findall("[a-z]", part)) > 1 and len(re.findall("[A-Z]", part)) > 1
+    return is_mixed and switches >= 3 and in_words < 0.65 * len(part)
 
 
 def _is_opaque(value: str) -> bool:

@@ -3,8 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 
+from retrieval.redaction.name_variants import is_given_name, nicknames_of, sound_of
 from retrieval.redaction.spans import Span, before
+
+Owners = dict[str, set[int]]
+"""Each word, and the people whose name it is part of."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -49,6 +54,13 @@ ORDINARY_WORDS = MONTHS | _words(
 )
 """Names that are also words. They count only where capitals or context show a name."""
 
+# Nicknames that are far more often words.
+_NOT_NICKNAMES = _words(
+    """ant app bat bias cage cal cam char charm chat con court crate duty dutch falcon fall fate
+    flick gum ham hop hub kill lan left levy lib life mat mock nan nat nic norm one peg pink pip reg
+    sid sig than tick tiff val vest vet vin wash"""
+)
+
 _RESPELLINGS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "æ": "ae"})
 _STROKED = str.maketrans("øłđı", "oldi")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+")
@@ -71,21 +83,33 @@ _TAKES_AN_OBJECT = re.compile(
     r"|any|there|do|be|to|of|for|as|\w+s)\b"
 )
 _COMMAND = re.compile(r" (?:(?:all )?as (?:\w+ed|paid|unpaid|read|unread|sent|done|spam)\b|#?\d)")
+_SAYS = re.compile(r" (?:thinks|thought|believes|asks|tells|writes|reports|suggests|knows|sees)\b")
+_BEFORE_A_PERSON = re.compile(
+    r"(?i)\b(?:with|ask(?:ed)?|told|tell|cc|colleague|(?:spoke|talked) to) $"
+)
 _BEFORE_A_MONTH = re.compile(r"(?i)(?:\d(?:st|nd|rd|th)?|\b(?:in|of|since|until|last|next))[ -]$")
 
 
 def find_names(text: str, names: Iterable[str], company: Collection[str] = ()) -> Iterator[Span]:
     """`company` holds the company's own words, which are never taken for a person's name."""
-    owners: dict[str, set[int]] = {}
+    owners: Owners = {}
+    nicknames: Owners = {}
     labelled = {login.lower() for login in _LOGIN.findall(text)}
     for person, name in enumerate(names):
         name = _AFFILIATION.split(name, maxsplit=1)[0]
+        name = " ".join(reversed(name.split(", ", 1)))
         parts = [_folded(word) for word in _CASED_WORD.findall(name)]
         if parts and parts[-1] in DESK_WORDS:
             continue
         for part in {*parts, *map(_respelt, _CASED_WORD.findall(name))}:
             if part not in company and part not in DESK_WORDS:
                 owners.setdefault(part, set()).add(person)
+        for first, second in pairwise(parts):
+            if len(first + second) > 6:  # Al-Sayed as Alsayed
+                owners.setdefault(first + second, set()).add(person)
+        if parts:
+            for nickname in nicknames_of(parts[0]) - _NOT_NICKNAMES:
+                nicknames.setdefault(nickname, set()).add(person)
         if len(parts) > 1:
             for login in ("".join(parts), parts[0][0] + parts[-1]):
                 # Short logins are too often words: Sam Tart would remove every "start".
@@ -93,8 +117,9 @@ def find_names(text: str, names: Iterable[str], company: Collection[str] = ()) -
                     owners.setdefault(login, set()).add(person)
         yield from _uncased(text, name)
     if owners:
-        for run in _runs(text, owners):
-            if _is_name(text, run):
+        variants = _variants(text, owners, nicknames, company)
+        for run in _runs(text, owners, variants):
+            if _is_name(text, run) and (len(run) > 1 or _may_stand_alone(text, run[0], variants)):
                 start = run[0].start()
                 initial = _INITIAL.search(before(text, start, 4))
                 yield Span(start - (len(initial[0]) if initial else 0), run[-1].end(), "name")
@@ -109,12 +134,44 @@ def _uncased(text: str, name: str) -> Iterator[Span]:
                 yield Span(*match.span(), "name")
 
 
-def _runs(text: str, owners: dict[str, set[int]]) -> Iterator[list[re.Match[str]]]:
+def _variants(text: str, owners: Owners, nicknames: Owners, company: Collection[str]) -> Owners:
+    """The text's capitalised words that are another form of a name, as they are written."""
+    sounds: Owners = {}
+    for part, people in owners.items():
+        if len(part) > 3 and part not in ORDINARY_WORDS:
+            for form in (part, f"{part}s"):
+                sounds.setdefault(sound_of(form), set()).update(people)
+    variants: Owners = {}
+    for word in set(_CASED_WORD.findall(text)):
+        folded = _folded(word)
+        is_other = folded not in owners and _respelt(word) not in owners and folded not in company
+        may_be_name = word.istitle() and len(word) > 2 and is_other and folded not in DESK_WORDS
+        if may_be_name and (owner := nicknames.get(folded) or sounds.get(sound_of(folded))):
+            variants[word] = owner
+    return variants
+
+
+def _may_stand_alone(text: str, word: re.Match[str], variants: Owners) -> bool:
+    """A variant is a guess. Where any word would have a capital, it must be used as a name is."""
+    if word[0] not in variants:
+        return True
+    context, folded = before(text, word.start()), _folded(word[0])
+    if folded in ORDINARY_WORDS and re.search(r"\w [A-Z][a-z]{1,20} $|\bthe $", context):
+        return False  # The end of a product's name.
+    if _ADDRESSED.search(context) or _ACTS.match(text, word.end()):
+        return True
+    if folded in ORDINARY_WORDS:
+        return bool(_BEFORE_A_PERSON.search(context) or _SAYS.match(text, word.end()))
+    return is_given_name(folded) or not _SENTENCE_START.search(context)
+
+
+def _runs(text: str, owners: Owners, variants: Owners) -> Iterator[list[re.Match[str]]]:
     """Neighbouring words that belong to one person's name."""
     run: list[re.Match[str]] = []
     people: set[int] = set()
     for word in _CASED_WORD.finditer(text):
-        if not (owner := owners.get(_folded(word[0])) or owners.get(_respelt(word[0]))):
+        owner = owners.get(_folded(word[0])) or owners.get(_respelt(word[0]))
+        if not (owner := owner or variants.get(word[0])):
             continue
         if run and people & owner and _continues(text, run[-1], word):
             run.append(word)
@@ -150,10 +207,12 @@ def _is_name(text: str, run: list[re.Match[str]]) -> bool:
         return len(folded) > 2 or word[0].istitle()
     if not word[0].istitle() or _COMMAND.match(rest) or re.match(r"['’]t\b", rest):
         return False
+    if re.match(r"(?: [A-Z][a-z]{2,20}){2}", rest):
+        return False  # A firm or a place, as in "Green Valley Dairy".
     if folded in MONTHS and _BEFORE_A_MONTH.search(context):
         return False
     if _SENTENCE_START.search(context):
-        return bool(_ACTS.match(rest)) or not _TAKES_AN_OBJECT.match(rest)
+        return bool(_ACTS.match(rest) or _SAYS.match(rest)) or not _TAKES_AN_OBJECT.match(rest)
     return True
 
 

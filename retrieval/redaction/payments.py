@@ -8,8 +8,8 @@ from retrieval.redaction.spans import Span, before
 # A lookahead, so that a year or an amount before the number cannot swallow its first group.
 _CARD = re.compile(
     r"""(?<![\w/+])(?<!\w[.-])(?=(
-        \d{13,19}
-      | \d{4}(?P<gap>[ .-]|[ ]-[ ]|[ ][ ])
+        \d{12,19}
+      | \d{4}(?P<gap>[ .-]|[ ]-[ ]|[ ][ ]|,[ ])
         (?: \d{6}(?P=gap)\d{4,5} | \d{4} (?:(?P=gap)|\r?\n)? \d{4} (?:(?P=gap)|\r?\n)? \d{3,4} )
     )(?!\w|[.-]\d))""",
     re.VERBOSE | re.ASCII,
@@ -30,6 +30,12 @@ _IBAN = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _IBAN_LABEL = re.compile(r"(?i)\biban\b[^\n\d]{0,20}$")
+_DOMESTIC = r"(?:sort[ -]code|routing|aba|bsb|transit|blz|ifsc|bank account|kontonummer)"
+_ABOUT_A_BANK = re.compile(rf"(?i)\b{_DOMESTIC}\b")
+_DOMESTIC_NUMBER = re.compile(
+    rf"(?i)\b(?:{_DOMESTIC}|account|acct|a/c|checking|savings)"
+    r"(?: number| no\.?)?(?: is)?[ :#]{1,3}(\d(?:[ -]?\d){5,16})\b"
+)
 _MISTYPED_IBAN = re.compile(r"[A-Z]{2}\d\d(?:[ -]?[A-Z0-9]{4}){2,7}(?:[ -]?\d{1,3})?")
 
 
@@ -50,6 +56,13 @@ def find_ibans(text: str) -> Iterator[Span]:
             length = mistyped.end() if mistyped else 0
         if length:
             yield Span(match.start(), match.start() + length, "iban")
+
+
+def find_bank_accounts(text: str) -> Iterator[Span]:
+    """An "account number" is a bank's only beside a bank's code."""
+    for match in _DOMESTIC_NUMBER.finditer(text):
+        if _ABOUT_A_BANK.search(text[max(0, match.start() - 60) : match.end() + 60]):
+            yield Span(*match.span(1), "iban")
 
 
 def _is_card(digits: str) -> bool:

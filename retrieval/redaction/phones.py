@@ -18,7 +18,10 @@ _LABEL = re.compile(
     r"(?i)(?:\b(?:(?:tele|cell)?phone|tel|telefon|tél|téléphone|teléfono|mobile?|móvil|handy|cell|fax"
     r"|celular|direct(?=:)|whatsapp|sms|landline|dial|hotline"
     r"|(?:call|ring|text|reach|contact) (?:me|us|him|her|them)"
-    r"|(?:call|ring)(?= \D{0,20}(?:on|at) $| $)|callback|(?:my|our|his|her|new|old) number)\b"
+    r"|(?:call|ring)(?= \D{0,20}(?:on|at) $| $)|callback"
+    r"|(?:my|our|his|her|new|old|best|contact) number|(?:desk|office|home|work)(?=:| line| number)"
+    r"|(?:text|(?:texts?|messages?|calls?) (?:\w{1,20} )?(?:to|from))(?= $)"
+    r"|answering|caller id|rufnummer|(?:rufen|erreichen) sie|numéro|appelez)\b"
     r"[^\d\n]{0,24}|\b(?:phone|mobile) number\b[^\d\n.]{0,40}|\bcontact: ?|\b[tmpf][:.] ?|tel:)$"
 )
 _NOT_A_PHONE = re.compile(

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from ipaddress import ip_address
 
-from retrieval.redaction.addresses import find_addresses, find_personal_details
+from retrieval.redaction.addresses import find_addresses
+from retrieval.redaction.details import find_personal_details
 from retrieval.redaction.emails import ROLE_MAILBOXES, find_emails
 from retrieval.redaction.ip_addresses import find_ip_addresses
 from retrieval.redaction.links import find_private_links
 from retrieval.redaction.names import find_names
-from retrieval.redaction.payments import find_cards, find_ibans
+from retrieval.redaction.payments import find_bank_accounts, find_cards, find_ibans
 from retrieval.redaction.secrets import find_secrets
 from retrieval.redaction.spans import Redacted, Span, replace_found
 from storage.errors import DeskhandError
@@ -63,6 +64,7 @@ class Redactor:
         yield from _find_credentials(text)
         yield from find_addresses(text)
         yield from find_personal_details(text)
+        yield from find_bank_accounts(text)
         kept: set[int] = set()
         for span, address in find_emails(text):
             if self._is_company_address(address):

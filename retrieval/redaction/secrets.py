@@ -47,11 +47,37 @@ _ONE_TIME_CODES = re.compile(
     r"|authenticator) codes?)(?:(?: for [a-z ]{1,30})? (?:is|was|are))?[ ,:=*`\"]{1,5}"
     rf"(?P<value>{_ONE_TIME_CODE}(?:(?:, | |\n){_ONE_TIME_CODE}){{0,11}})"
 )
-_ABOUT_SIGNING_IN = re.compile(r"(?i)password|credentials|\b(?:log|sign)(?:ged|ging|ed|ing)? ?in\b")
+_ABOUT_SIGNING_IN = re.compile(
+    r"(?i)passw(?:or[dt]|d)|passphrase|\bpw\b|credentials|\b(?:log|sign)(?:ged|ging|ed|ing)? ?in\b"
+    r"|protected|encrypted|kennwort|contraseña|mot de passe"
+)
 # Letters, a digit and a symbol: what password rules demand, and prose never holds.
 _PASSWORD_SHAPED = re.compile(
     r"(?<![^\s\"'`(])(?=[^\s]{0,40}\d)[A-Za-z][\w-]{0,30}[!#$@%^&][\w!#$@%^&-]{0,30}"
     r"(?=[.,]?(?:[\s\"'`)]|$))"
+)
+# Without a symbol it may be a product or a host, so it must also stand where a value is given.
+_GIVEN_VALUE = re.compile(
+    r"(?:\b(?:is|was|be|use|used|using|try|tried|typed?|enter(?:ed)?|with)|[,/]) [\"'`*]{0,2}"
+    r"(?P<value>(?=[\w-]{0,24}[a-z])(?=[\w-]{0,24}\d)[A-Za-z][A-Za-z\d-]{7,23})[\"'`*]{0,2}"
+    r"(?=[.,;)]?(?:\n|$)|[.,;)] | (?:to|and|but|as|for|if|which|so)\b)"
+)
+_WORD_AND_NUMBER = re.compile(
+    r"(?!(?i:windows|office|microsoft|ubuntu|python|android|iphone|chrome|firefox|version|server))"
+    r"(?:[A-Z][a-z]{3,}-?\d{2,}|[A-Za-z]{4,}\d+[A-Za-z]{4,}\d*)"
+)
+_ABOUT_A_SECOND_FACTOR = re.compile(
+    r"(?i)authenticator|\b(?:2fa|mfa|otp)\b|two-(?:factor|step)"
+    r"|\bcode\b[^.\n]{0,30}\b(?:text|sms|e-?mail)|\b(?:text|sms)[^.\n]{0,30}\bcode\b"
+)
+_SIX_DIGITS = re.compile(
+    r"\b(?:is|was|typed?|enter(?:ed)?|tried|got|shows|gave me) (\d{3} ?\d{3})\b(?![.,-]\d)"
+)
+_REFERENCE = re.compile(r"(?i)\b(?:error|order|invoice|ticket|status|id)\b")
+_SECURITY_ANSWER = re.compile(
+    r"(?i)\b(?:(?:security|secret) (?:answer|word)|maiden name|memorable word"
+    r"|answer to (?:my|the) (?:security|secret) question)(?: is| was|:) "
+    r"[\"'“]?(?P<value>\w{3,30})(?=[\"'”]?(?:[.,\n]|$))"
 )
 
 _LABEL = re.compile(
@@ -68,8 +94,10 @@ _VALUE = re.compile(
     r"""["'*`]{0,3}
     (?: (?P<assigned>[ ]{0,3}(?:=>|[:=])\*{0,2}(?:[ \t]{0,8}|[ ]{0,2}\n{1,2})|>(?=[^<\s]+</))
       | (?P<told>(?:[ ](?:for|on|of|I|we)(?:[ ][\w@.'-]{1,40}){1,3}?)?
-            [ ](?:is[ ]now|is|was|to|(?:has[ ]been[ ]|is[ ]|was[ ])?(?:re)?set[ ]to|ist|es|est)
-            :?\s{1,3})
+            (?:['’]s|[ ](?:is[ ]now|is|was|to|(?:has[ ]been[ ]|is[ ]|was[ ])?(?:re)?set[ ]to
+                |(?:should|must|will)[ ]be|ist|lautet|es|est|é|è))
+            :?\s{1,3}
+          | (?:[ ](?:you|I|we|they)(?:[ ][a-z]{2,12}){1,3})?(?:,[ ]|[ ]\(|[ ][-–—][ ]))
       | [ ](?:for[ ][\w@.'-]{1,40}:[ ])?
     )
     (?: \*{0,2}(?P<quote>["'`“‘])(?P<quoted>[^"'`”’\n]{1,200})["'`”’]
@@ -114,11 +142,7 @@ def find_secrets(text: str) -> Iterator[Span]:
             if not is_stand_in(match["value"]):
                 yield Span(*match.span("value"), "secret")
     yield from _labelled(text)
-    for match in _PASSWORD_SHAPED.finditer(text):
-        is_exclaimed_code = re.fullmatch(r"[A-Z\d_-]+!+", match[0])
-        is_in_context = _ABOUT_SIGNING_IN.search(before(text, match.start(), 80))
-        if 8 <= len(match[0]) <= 24 and is_in_context and not is_exclaimed_code:
-            yield Span(*match.span(), "secret")
+    yield from _in_context(text)
     for match in _LONG_RUN.finditer(text):
         if looks_random(match[0]) and not _CHECKSUM_LABEL.search(before(text, match.start())):
             yield Span(*match.span(), "secret")
@@ -138,6 +162,32 @@ def looks_random(value: str) -> bool:
     switches = sum(a != b and (a, b) != ("u", "l") for a, b in pairwise(classes))
     in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{4,}|[0-9A-F]{16,}|[0-9a-f]{16,}", value)))
     return switches >= 0.28 * len(classes) and in_words < 0.55 * len(classes)
+
+
+def _in_context(text: str) -> Iterator[Span]:
+    """Values that no label announces, near words that say what they are."""
+
+    def near(match: re.Match[str]) -> str:
+        return before(text, match.end(), 100) + text[match.end() : match.end() + 50].split("\n")[0]
+
+    for match in _PASSWORD_SHAPED.finditer(text):
+        is_exclaimed_code = re.fullmatch(r"[A-Z\d_-]+!+", match[0])
+        if (
+            8 <= len(match[0]) <= 24
+            and not is_exclaimed_code
+            and _ABOUT_SIGNING_IN.search(near(match))
+        ):
+            yield Span(*match.span(), "secret")
+    for match in _GIVEN_VALUE.finditer(text):
+        if _WORD_AND_NUMBER.fullmatch(match["value"]) and _ABOUT_SIGNING_IN.search(near(match)):
+            yield Span(*match.span("value"), "secret")
+    for match in _SIX_DIGITS.finditer(text):
+        is_reference = _REFERENCE.search(before(text, match.start(), 20))
+        if not is_reference and _ABOUT_A_SECOND_FACTOR.search(near(match)):
+            yield Span(*match.span(1), "secret")
+    for match in _SECURITY_ANSWER.finditer(text):
+        if not _STATE.fullmatch(match["value"]):
+            yield Span(*match.span("value"), "secret")
 
 
 def _labelled(text: str) -> Iterator[Span]:

@@ -14,9 +14,9 @@ PLACEHOLDERS = {
     "iban": "[bank account]",
     "card": "[card number]",
     "ip": "[IP address]",
+    "detail": "[personal detail]",
     "phone": "[phone]",
     "address": "[address]",
-    "detail": "[personal detail]",
     "name": "[name]",
 }
 _RANK = {kind: rank for rank, kind in enumerate(PLACEHOLDERS)}
