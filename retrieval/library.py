@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
@@ -10,6 +10,7 @@ from sqlmodel import Session, func, select
 
 from retrieval import versions
 from retrieval.chunking import chunk
+from retrieval.chunking.tickets import ticket_passages
 from retrieval.documents import Audience, Document, DocumentKey, Kind, Passage, digest, fingerprint
 from retrieval.links import with_stable_links, without_targets
 from retrieval.models.protocols import Embedder
@@ -19,8 +20,6 @@ from retrieval.writes import delete_document, drop_passages, replace_documents, 
 from storage.database import Database, in_chunks
 
 PASSAGE_TOKENS = 200
-# A ticket states its problem first; what follows is mostly pasted logs.
-PASSAGES_PER_TICKET = 3
 # Chat events are stored between two transactions, and wait for the one under way.
 REMOVED_AT_ONCE, VECTORS_AT_ONCE = 10, 400
 
@@ -181,14 +180,12 @@ class Library:
         self._database.give_way()
 
     def _passages_of(self, document: Document) -> list[Passage]:
-        def cut(markdown: str) -> list[Passage]:
-            return chunk(document.title, markdown, self._embedder.count_tokens, PASSAGE_TOKENS)
+        def cut(title: str, markdown: str) -> list[Passage]:
+            return chunk(title, markdown, self._embedder.count_tokens, PASSAGE_TOKENS)
 
         if document.kind is Kind.ARTICLE:
-            return cut(document.text)
-        problem = cut(document.problem)[:PASSAGES_PER_TICKET]
-        shown = Passage(0, (), "", match=document.title, body=document.text)
-        return [replace(shown, match=part.match) for part in problem] or [shown]
+            return cut(document.title, document.text)
+        return ticket_passages(document, cut)
 
 
 def _change(document: Document, row: DocumentRow | None) -> Change:

@@ -64,7 +64,7 @@ class Reader:
             if match is None:
                 continue
             document = match.document
-            # Each passage of a ticket shows the same resolution.
+            # A ticket's passages show one resolution, or answers to separate questions.
             is_ticket = document.kind is Kind.TICKET
             if times[document.row_id] >= (1 if is_ticket else MOST_OF_ONE_DOCUMENT):
                 continue

@@ -10,7 +10,7 @@ from sync.source import Gone, Ticket
 from sync.tickets import precedent_of
 
 # Change it when tickets come out differently: each helpdesk is then read again from its start.
-TICKET_RULES_VERSION = "2"
+TICKET_RULES_VERSION = "3"
 
 
 @dataclass(frozen=True)

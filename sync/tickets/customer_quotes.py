@@ -1,7 +1,7 @@
 """Removes the customer's words from a resolution, which other customers may get to read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 _OMITTED = "[…]"
 _SHORTEST_QUOTATION = 4  # words; fewer are a button's label or an error code
@@ -15,7 +15,7 @@ _EMPTIED_LINE = re.compile(
 )
 
 
-def without_customer_quotes(resolution: str, customer_texts: Sequence[str]) -> str:
+def customer_quote_remover(customer_texts: Sequence[str]) -> Callable[[str], str]:
     words = _words("\n".join(customer_texts))
     runs = {
         _run(words, at, n)
@@ -38,9 +38,12 @@ def without_customer_quotes(resolution: str, customer_texts: Sequence[str]) -> s
         )
         return _without_runs(piece, runs)
 
-    pieces = _CODE.split(resolution)
-    text = "".join(cleaned(piece, index % 2 == 1) for index, piece in enumerate(pieces))
-    return _EMPTIED_LINE.sub("", text).strip()
+    def without_quotes(resolution: str) -> str:
+        pieces = _CODE.split(resolution)
+        text = "".join(cleaned(piece, index % 2 == 1) for index, piece in enumerate(pieces))
+        return _EMPTIED_LINE.sub("", text).strip()
+
+    return without_quotes
 
 
 def _without_runs(text: str, runs: set[tuple[str, ...]]) -> str:

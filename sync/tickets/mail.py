@@ -22,7 +22,8 @@ _DIVIDER = re.compile(
     r"|.{0,30}(?:type your reply|reply|write) above this line.{0,60}"
 )
 _HEADER = re.compile(r"(?i)\**(from|von|de|sent|date|gesendet|envoyé|to|an|cc|subject|betreff) ?:")
-_CALLOUT = re.compile(r"(?i)>\W{0,8}(?:note|tip|warning|important|caution)\b")
+# Escaped, where the mail was plain text.
+QUOTE_MARKS = re.compile(r"(?:[ \t]{0,8}\\?>)+ ?")
 
 _AUTOMATIC = re.compile(
     r"(?i)\bthis (?:is an?|(?:e-?mail|message|reply) (?:is|was)(?: an?)?) (?:sent )?"
@@ -55,26 +56,62 @@ def is_auto_reply(text: str) -> bool:
 
 def opening_text(text: str) -> str:
     """The first message. Someone who only writes "see below" means the mail that they forward."""
-    own, quoted = _split(text)
+    own, quoted = _own_and_quoted(text)
     if len(" ".join(own).split()) < 8:
-        forwarded = (line.lstrip("> ") for line in quoted)
+        forwarded = map(_unquoted, quoted)
         own += [line for line in forwarded if not _HEADER.match(line) and not _starts_mail([line])]
     return without_note("\n".join(own).strip())
 
 
-def reply_text(text: str, *, by_agent: bool) -> str:
-    """A customer's block quote may be an error message. An agent's is the customer's words."""
-    own, _ = _split(text)
-    kept: list[str] = []
-    in_code = in_callout = False
-    for line in own:
+def customer_text(text: str) -> str:
+    """A block quote that no line introduces stays, since it may be an error message."""
+    return without_additions("\n".join(_own_and_quoted(text)[0]).strip())
+
+
+def without_additions(text: str) -> str:
+    return _without_survey(without_note(text))
+
+
+def is_header(line: str) -> bool:
+    """Or a gap among the headers."""
+    return not line.strip(" \\") or bool(_HEADER.match(line.strip()))
+
+
+def split_mail(text: str) -> tuple[list[str], int, list[str]]:
+    """The lines with any marked quotes, where those start, and the unmarked earlier mail."""
+    lines = text.splitlines()
+    own: list[str] = []
+    introduced = len(lines)
+    in_code = False
+    index = 0
+    while index < len(lines):
+        line = lines[index]
         in_code ^= bool(fence_at_start(line))
-        is_quote = not in_code and line.lstrip().startswith(">")
-        in_callout = is_quote and (in_callout or bool(_CALLOUT.match(line.lstrip())))
-        is_spare_gap = not in_code and not line.strip() and kept[-1:] == [""]
-        if not (by_agent and is_quote and not in_callout) and not is_spare_gap:
-            kept.append(line)
-    return _without_survey(without_note("\n".join(kept).strip()))
+        if in_code or not (length := _starts_mail(lines[index : index + 3])):
+            own.append(line)
+            index += 1
+            continue
+        index += length
+        while index < len(lines) and not lines[index].strip():
+            index += 1
+        if QUOTE_MARKS.match(line) or QUOTE_MARKS.match("".join(lines[index : index + 1])):
+            introduced = min(introduced, len(own))  # Answers may stand between the quotes.
+        elif "above this line" not in line.lower() or "".join(own).strip():
+            # Otherwise a helpdesk has put this line on top of the agent's own reply.
+            return own, introduced, lines[index:]
+    return own, introduced, []
+
+
+def _own_and_quoted(text: str) -> tuple[list[str], list[str]]:
+    lines, introduced, earlier = split_mail(text)
+    below = lines[introduced:]
+    own = lines[:introduced] + [line for line in below if not QUOTE_MARKS.match(line)]
+    return own, [line for line in below if QUOTE_MARKS.match(line)] + earlier
+
+
+def _unquoted(line: str) -> str:
+    marks = QUOTE_MARKS.match(line)
+    return line[marks.end() if marks else 0 :].strip()
 
 
 def _without_survey(text: str) -> str:
@@ -83,40 +120,18 @@ def _without_survey(text: str) -> str:
     return above.rstrip() if not survey or gives_advice(above) else ""
 
 
-def _split(text: str) -> tuple[list[str], list[str]]:
-    """The writer's own lines, and those of earlier mail."""
-    lines = text.splitlines()
-    own: list[str] = []
-    quoted: list[str] = []
-    in_code = in_quote = False
-    index = 0
-    while index < len(lines):
-        line = lines[index]
-        in_code ^= bool(fence_at_start(line))
-        if not in_code and (length := _starts_mail(lines[index : index + 3])):
-            index += length
-            if not "".join(lines[index : index + 3]).lstrip().startswith((">", "\\>")):
-                if "above this line" in line.lower() and not "".join(own).strip():
-                    continue  # A helpdesk puts this line on top of the agent's own reply.
-                return own, quoted + lines[index:]
-            in_quote = True  # Marked line by line, so answers may stand between the quotes.
-            continue
-        (quoted if in_quote and line.lstrip().startswith((">", "\\>")) else own).append(line)
-        index += 1
-    return own, quoted
-
-
 def _starts_mail(lines: list[str]) -> int:
     """How many of these lines introduce an earlier mail; 0 if they do not."""
-    first = lines[0].strip("> \t")
+    lines = [_unquoted(line) for line in lines]
+    first = lines[0]
     if _DIVIDER.fullmatch(first) or _ATTRIBUTION.fullmatch(first):
         return 1
     # Mail programs wrap a long line, wherever it reaches the margin.
     for length in range(2, len(lines) + 1) if _OPENS_ATTRIBUTION.match(first) else ():
-        parts = [line.strip("> \t").removesuffix("\\") for line in lines[:length]]
+        parts = [line.removesuffix("\\") for line in lines[:length]]
         if all(parts) and _ATTRIBUTION.fullmatch(" ".join(parts)):
             return length
-    headers = [match[1].lower() for line in lines if (match := _HEADER.match(line.strip("> ")))]
+    headers = [match[1].lower() for line in lines if (match := _HEADER.match(line))]
     is_sender = _HEADER.match(first) and headers[0] in ("from", "von", "de")
     # "From: 1 March / To: 31 March" is a date range.
     return int(bool(is_sender) and (len(headers) == 3 or (len(headers) == 2 and "@" in first)))

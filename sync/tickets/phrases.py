@@ -45,6 +45,10 @@ _REJECTS = re.compile(
     r"|same (?:error|problem|issue|thing)|still (?:not|no|fail|get|see|broken|happen|can['’]?t"
     r"|cannot|the same|doesn|won['’]t|stuck|crash|missing|blank|show|say))"
 )
+_POINTS_BELOW = re.compile(
+    r"(?i)\b(?:answer(?:s|ed)?|repl(?:y|ies|ied)|respon(?:ses?|ded)|comments|notes|see)\b"
+    r"[^.:]{0,40}\b(?:in-?line|in line|below|in (?:red|blue|green|bold))\W{0,3}$|^in-?line\W{0,3}$"
+)
 _SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?]) +|(?<=\d\d[.!?]) +|\n+")
 
 
@@ -63,6 +67,13 @@ def is_pleasantry(sentence: str) -> bool:
     last_clause = sentence.rpartition(", ")[2]
     goes_on = len(last_clause.split()) > 3 and not _PLEASANTRY.search(last_clause)
     return not goes_on and not gives_advice(sentence)
+
+
+def points_below(sentence: str) -> bool:
+    """Such as "My answers are inline"."""
+    return (
+        len(sentence) < 80 and bool(_POINTS_BELOW.search(sentence)) and not gives_advice(sentence)
+    )
 
 
 def is_informative(sentence: str) -> bool:

@@ -8,8 +8,21 @@ from textwrap import shorten
 from retrieval.redaction import Redactor
 from retrieval.redaction.emails import ROLE_MAILBOXES
 from sync.source import Reply, Ticket
-from sync.tickets.customer_quotes import without_customer_quotes
-from sync.tickets.mail import bare_subject, is_auto_reply, opening_text, reply_text
+from sync.tickets.customer_quotes import customer_quote_remover
+from sync.tickets.exchanges import (
+    joined_answers,
+    needs_questions,
+    until_addition,
+    with_questions,
+    without_courtesies,
+)
+from sync.tickets.inline import CustomerWords, Exchange, exchanges_in
+from sync.tickets.mail import (
+    bare_subject,
+    customer_text,
+    is_auto_reply,
+    opening_text,
+)
 from sync.tickets.signatures import MessageParts, message_of
 from sync.tickets.solution import solution_of
 
@@ -28,23 +41,36 @@ class Precedent:
 
 def precedent_of(ticket: Ticket, redactor: Redactor) -> Precedent | None:
     """None when the ticket states no problem, or no agent's reply says what solved it."""
-    opening = message_of(opening_text(ticket.description))
+    opening = message_of(opening_text(ticket.description), ticket.names)
     names = [*ticket.names, *opening.signed, *_names_in_address(ticket)]
+    customer = CustomerWords()
+    customer.add(f"{ticket.subject}\n{ticket.description}")
     conversation: list[Reply] = []
+    exchanges: list[list[Exchange]] = []
     for reply in ticket.replies:
-        text = reply_text(reply.text, by_agent=reply.by_agent)
-        if not is_auto_reply(text):
-            message = message_of(text)
-            names += [*message.signed, *message.greeted]
-            conversation.append(Reply(message.body, reply.by_agent))
+        if reply.by_agent:
+            parts = until_addition(exchanges_in(reply.text, customer))
+        else:
+            parts = [Exchange("", customer_text(reply.text))]
+            customer.add(parts[0].answer)
+        if not is_auto_reply(joined_answers(parts)):
+            parts, named = without_courtesies(parts, names)
+            names += [name for name in named if name not in names]
+            conversation.append(Reply(joined_answers(parts), reply.by_agent))
+            exchanges.append(parts)
 
     is_only_reply = len(ticket.replies) == 1 and not ticket.is_thread
     solution = solution_of(conversation, is_only_reply=is_only_reply)
     if solution is None:
         return None
     subject = bare_subject(ticket.subject)
-    earlier = [reply.text for reply in conversation[: solution.position] if not reply.by_agent]
-    resolution = without_customer_quotes(solution.text, [subject, opening.body, *earlier])
+    earlier = [reply.text for reply in conversation[: solution.positions[0]] if not reply.by_agent]
+    said = [subject, opening.body, *earlier]
+    parts = [part for position in solution.positions for part in exchanges[position]]
+    if needs_questions(parts, [opening.body, *earlier]):
+        resolution = with_questions(parts, said)
+    else:
+        resolution = customer_quote_remover(said)(solution.text)
 
     texts = (subject, _problem(opening, earlier), resolution)
     title, problem, answer = (redactor.redact(text, names) for text in texts)

@@ -1,10 +1,13 @@
 """Takes the greeting and the signature off a message, and notes the names in them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from retrieval.escaping import FENCE, fence_at_start
 from retrieval.redaction.addresses import find_addresses
+from retrieval.redaction.name_variants import is_given_name
 from sync.tickets.phrases import gives_advice
 
 _TITLED = r"(?:(?:Mrs?|Ms|Mx|Dr|Prof|Herr|Frau)\.? )?"
@@ -18,8 +21,9 @@ _BARE_GREETING = re.compile(r"(?i:hi|hello|hey), +")
 _THANKS = r"(?:many )?thanks(?: again| a lot| so much| in advance)?|thank you(?: very much)?|thx"
 _REGARDS = (
     r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) )?regards|best(?: wishes)?|all the best"
-    r"|cheers|warmly|(?:yours )?sincerely|yours(?: truly| faithfully)?|take care|talk soon|br"
+    r"|cheers|warmly|(?:yours )?sincerely|yours(?: truly| faithfully)?|take care|talk soon|br|hth"
     r"|(?:viele|beste|liebe) grüße|mit freundlichen grüßen|cordialement|saludos"
+    r"|rgds|respectfully|met vriendelijke groet(?:en)?|cordiali saluti|atenciosamente"
 )
 _SIGN_OFF = rf"(?i:(?:{_THANKS})(?:,? (?:and|&) (?:{_REGARDS}))?|{_REGARDS})"
 _SIGN_OFF_LINE = re.compile(rf"(?:{_SIGN_OFF})[,.!]*(?: +(?P<name>{_WORDS})\.?)?")
@@ -30,7 +34,8 @@ _SIGNER = re.compile(rf"(?P<dash>[-–—~] ?)?{_TITLED}(?P<name>{_WORDS})(?: [A
 _FOOTER = re.compile(
     r"(?i)(?:\\?--|sent from my .{1,40}|get outlook for .{1,40}|sent (?:via|with) \w++ ?\w*)$"
     r"|\W{0,3}(?:confidentiality notice|this (?:e-?mail|message)\b.{0,80}\b"
-    r"(?:is|are|may be|may contain|contains) (?:strictly )?(?:confidential|privileged))"
+    r"(?:is|are|may be|may contain|contains) (?:strictly )?(?:confidential|privileged)"
+    r"|please consider the environment)"
 )
 _CONTACT = re.compile(r"@|www\.|https?://|\d{3}[ .-]\d{3,4}|\+\d|[a-z]\.[a-z]{2,12}/\w")
 _JOB = re.compile(
@@ -49,9 +54,9 @@ class MessageParts:
     signed: tuple[str, ...]
 
 
-def message_of(text: str) -> MessageParts:
+def message_of(text: str, people: Sequence[str] = ()) -> MessageParts:
     body, greeted = _without_greeting(text.strip())
-    body, signed = _without_signature(body)
+    body, signed = _without_signature(body, people)
     return MessageParts(body.strip(), _names(greeted), _names(signed))
 
 
@@ -67,7 +72,7 @@ def _without_greeting(text: str) -> tuple[str, str]:
     return text[match.end() if match else 0 :], ""
 
 
-def _without_signature(text: str) -> tuple[str, str]:
+def _without_signature(text: str, people: Sequence[str]) -> tuple[str, str]:
     lines = text.split("\n")
     signer = ""
     if (footer := _footer_start(lines)) is not None:
@@ -75,6 +80,8 @@ def _without_signature(text: str) -> tuple[str, str]:
             lines[:footer],
             _signer(lines[footer + 1 :] if "--" in lines[footer] else []),
         )
+    lines, closer = _without_closing(lines)
+    signer = closer or signer
     filled = [index for index, line in enumerate(lines) if line.strip()]
     if not filled:
         return "", signer
@@ -88,7 +95,9 @@ def _without_signature(text: str) -> tuple[str, str]:
             start, signer = index, match["name"] or _signer(lines[index + 1 :]) or signer
         elif start is not None:
             break
-        elif _starts_unannounced_signature(lines, index):
+        elif _starts_unannounced_signature(lines, index, people) or (
+            index == filled[-1] and _is_bare_name(line, lines[filled[-2]], people)
+        ):
             start, signer = index, _signer([line])
         elif not _could_sign(line):
             break
@@ -102,6 +111,34 @@ def _without_signature(text: str) -> tuple[str, str]:
     return text, signer
 
 
+def _without_closing(lines: list[str]) -> tuple[list[str], str]:
+    """A sign-off above a name opens a signature, whatever slogans it holds. A postscript stays."""
+    in_code = False
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    for sign_off, name in pairwise(filled):
+        in_code ^= bool(fence_at_start(lines[sign_off]))
+        match = _SIGN_OFF_LINE.fullmatch(_plain(lines[sign_off]))
+        if in_code or sign_off == filled[0] or not match or match["name"]:
+            continue
+        # A thank-you in a paragraph of its own may stand in the middle of a message.
+        is_aside = name > sign_off + 1 and re.fullmatch(rf"(?i)(?:{_THANKS})[.!]*", match[0])
+        signer = _signer([lines[name]]) if _could_sign(_plain(lines[name])) else ""
+        if _names(signer) and not gives_advice(signer) and not is_aside:
+            is_same_paragraph = True
+            for index in range(name + 1, len(lines)):
+                line = _plain(lines[index])
+                is_same_paragraph &= bool(line)
+                is_slogan = is_same_paragraph and not (_CONTENT.match(line) or _has_advice(line))
+                if not (is_slogan or _could_sign(line)):
+                    return lines[:sign_off] + lines[index:], signer
+            return lines[:sign_off], signer
+    return lines, ""
+
+
+def _has_advice(line: str) -> bool:
+    return gives_advice(line) and not _CONTACT.search(line)
+
+
 def _footer_start(lines: list[str]) -> int | None:
     in_code = False
     for index, line in enumerate(lines):
@@ -111,7 +148,7 @@ def _footer_start(lines: list[str]) -> int | None:
     return None
 
 
-def _starts_unannounced_signature(lines: list[str], index: int) -> bool:
+def _starts_unannounced_signature(lines: list[str], index: int, people: Sequence[str]) -> bool:
     """A name after a blank line: "- Dana" at the very end, or one above contact details."""
     match = _SIGNER.fullmatch(_plain(lines[index]))
     if not match or not _names(match["name"]) or lines[index - 1].strip():
@@ -123,9 +160,24 @@ def _starts_unannounced_signature(lines: list[str], index: int) -> bool:
         return not below
     about = f"{_plain(lines[index])[match.end('name') :]} {below}"
     has_details = _CONTACT.search(below) or _JOB.search(about) or any(find_addresses(about))
+    is_known = below and match["name"] in people
     # "Contact Support" and "Open Settings" are as capitalised as a name.
-    is_person = " " in match["name"] and not _JOB.search(match["name"])
-    return bool(has_details and is_person and not gives_advice(match["name"])) or _is_team(below)
+    is_person = " " in match["name"] and not (
+        _JOB.search(match["name"]) or gives_advice(match["name"])
+    )
+    return bool(is_person and (has_details or is_known)) or _is_team(below)
+
+
+def _is_bare_name(line: str, above: str, people: Sequence[str]) -> bool:
+    """A last line that is only a name, under a finished sentence."""
+    words = line.lstrip("/").rstrip(".").split()
+    if not (0 < len(words) <= 3 and _names(" ".join(words))):
+        return False
+    if not _plain(above).endswith((".", "!", "?", ")", "`")):
+        return False
+    known = {word for name in people for word in name.replace(",", " ").split()}
+    is_known = known.issuperset(word for word in words if len(word) > 1) and len(words[0]) > 1
+    return (is_known and not _is_team(line)) or (len(words) == 1 and is_given_name(words[0]))
 
 
 def _could_sign(line: str) -> bool:

@@ -11,8 +11,8 @@ from sync.tickets.phrases import gives_advice, is_informative, is_pleasantry, se
 @dataclass(frozen=True)
 class Solution:
     text: str
-    position: int
-    """Where it starts in the conversation."""
+    positions: tuple[int, ...]
+    """Of its replies in the conversation."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def solution_of(conversation: Sequence[Reply], *, is_only_reply: bool) -> Soluti
     if is_only_reply and conversation and conversation[0].by_agent:
         # A file's resolution column: someone has already chosen it, however little it says.
         text = conversation[0].text
-        return Solution(_without_pleasantries(text) or text, 0)
+        return Solution(without_pleasantries(text) or text, (0,))
 
     attempts = list(_attempts(conversation))
     rejected = [index for index, attempt in enumerate(attempts) if attempt.worked is False]
@@ -63,12 +63,12 @@ def _attempt_in(turn: list[tuple[int, str]]) -> _Attempt | None:
     useful = [(at, text) for at, text in turn if any(map(is_informative, sentences(text)))]
     if not useful:
         return None
-    text = "\n\n".join(_without_pleasantries(text) for _, text in useful)
+    text = "\n\n".join(without_pleasantries(text) for _, text in useful)
     advises = any(gives_advice(sentence) for sentence in sentences(text))
-    return _Attempt(Solution(text, useful[0][0]), advises, worked=None)
+    return _Attempt(Solution(text, tuple(at for at, _ in useful)), advises, worked=None)
 
 
-def _without_pleasantries(text: str) -> str:
+def without_pleasantries(text: str) -> str:
     """Only at the two ends, so that the Markdown in between stays as it was written."""
     parts = sentences(text)
     useful = [index for index, sentence in enumerate(parts) if not is_pleasantry(sentence)]

@@ -10,7 +10,7 @@ from retrieval.redaction import Redactor
 from sync.pipeline.preparing import TICKET_RULES_VERSION, Prepared, prepare
 from sync.source import Reply, Ticket
 
-OUTPUT_OF = {"2": "f16992871439dd710f8e0cd8"}
+OUTPUT_OF = {"3": "bd2f40c255951d097a1b668d"}
 PROBLEM = "The export stops halfway with error E17, every time that I start it."
 FIX = "Open Settings, lower the batch size to 10 and start the export again."
 CONVERSATIONS = [

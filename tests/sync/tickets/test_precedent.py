@@ -3,7 +3,11 @@ from importlib.resources import files
 
 import pytest
 
+from retrieval.chunking import chunk
+from retrieval.chunking.tickets import ticket_passages
+from retrieval.documents import Audience, Document
 from retrieval.redaction import Redactor
+from sync.cleaning import clean_body
 from sync.source import Reply, Ticket
 from sync.tickets import precedent_of
 
@@ -76,6 +80,9 @@ def test_no_precedent_without_an_agents_solution(replies):
     "resolution",
     [
         "Fixed",
+        "Turn it off.\n\nThanks!\n\nLimits\nAn import may hold up to 250 rows.",
+        "Run this in the console:\n\n> qf export --reset\n\nThen restart.",
+        "Ask the owner of the workspace:\n\nSam",
         "Add an internal note: click the lock.",
         "It is under Exports.\n\nContact Support",
         "Sorry, attachments need the Studio plan.",
@@ -113,6 +120,10 @@ def test_a_files_resolution_is_kept_as_written(resolution):
         f"{PROBLEM}\n\n{FIX}",
         f"Hi Noor, {FIX} Cheers, Ivo",
         f"Dear Ms. Haddad,\n\n{FIX}\n\n--\nIvo Marek\nWe love helping you with anything.",
+        f"{FIX}\n\nSam",
+        f"{FIX}\n\nRegards,\n\nIvo Marek\nWe make invoices easy for everyone.\nT: 555 0134",
+        f"{FIX}\n\nBest,\nIvo\n\nOn 3 March, Noor wrote:\n> Why?\n\nYou got this as a member.",
+        f"{FIX}\n\nOn 3 March, Noor wrote:\n\\> {PROBLEM[:66]}\n{PROBLEM[67:]}\n\\> Noor",
         f"Hi team\n{FIX}\n\nSent from my phone",
         f"Thanks!\n\n{FIX}\n\n- Ivo",
         f"{FIX}\n\nIvo Marek\nSupport lead\n+1 202 555 0100",
@@ -122,6 +133,57 @@ def test_a_files_resolution_is_kept_as_written(resolution):
 )
 def test_quotes_greetings_and_signatures_are_dropped(reply):
     assert precedent(agent(reply)).resolution == FIX
+
+
+ASKED = "Can the guests whom we invite to a video comment on it, or must they\nsign up?"
+SEAT = "Does bo@example.org use a seat?"
+WROTE = "On 3 Mar 2025, Noor wrote:"
+WRAPPED = ASKED.replace("\n", "\n> ")
+
+
+@pytest.mark.parametrize(
+    "mail",
+    [
+        f"Hi Noor, answers inline.\n\n{WROTE}\n> Hi,\n>\n> {WRAPPED}\n\nYes.\n\n"
+        f"> {SEAT}\n\nNo.\n\n> Thanks,\n> Noor\n\nRegards\nIvo",
+        f"> {ASKED}\nYes.\n>> Anything else?\n> {SEAT}\nNo.\n\nIvo",
+        f"<div><blockquote><p>{WROTE}</p><p>{ASKED}</p></blockquote>Yes.<blockquote>"
+        f"<blockquote>Anything else?</blockquote>{SEAT}</blockquote>No.</div>",
+        "My replies are below in red.\n\nBest,\nIvo\n\nFrom: Noor\nSent: Monday\nTo: Support\n\n"
+        f"Hi,\n\n{' '.join(ASKED.split())} [Ivo] Yes.\n{SEAT}\nNo.\n\nThanks,\nNoor\n\nScanned.",
+    ],
+)
+def test_an_inline_reply_keeps_each_answer_under_its_question(mail):
+    description = f"Hi,\n\n{ASKED}\n{SEAT}\n\nThanks,\nNoor"
+    result = precedent(agent(clean_body(mail)), description=description, names=("Ivo Marek",))
+    assert result.resolution == (
+        f"> **Q:** {' '.join(ASKED.split())}\n\nYes.\n\n> **Q:** Does [email] use a seat?\n\nNo."
+    )
+
+
+@pytest.mark.parametrize("audience", Audience)
+def test_an_inline_answer_is_found_by_its_own_question_which_only_staff_see(audience):
+    result = precedent(
+        agent("> Can guests comment?\n\nYes.\n\n> Do they pay?\n\nNo."),
+        description="We use Studio. Can guests comment? Do they pay? Can they upload?",
+    )
+    ticket = Document(
+        id="1", title="Guests", text=result.resolution, problem=result.problem, audience=audience
+    )
+    passages = ticket_passages(ticket, lambda title, text: chunk(title, text, len, 200))
+    assert [passage.match for passage in passages] == [
+        "Can guests comment?\nYes. We use Studio. Guests",
+        "Do they pay?\nNo. We use Studio. Guests",
+    ]
+    shown = "No." if audience is Audience.PUBLIC else "> **Q:** Do they pay?\n\nNo."
+    assert passages[1].text == shown
+
+
+def test_a_postscript_outlives_the_signature():
+    postscript = "PS: restart the app too."
+    assert precedent(agent(f"{FIX}\n\nBest,\nIvo\n\n{postscript}")).resolution == (
+        f"{FIX}\n\n{postscript}"
+    )
 
 
 def test_a_corrected_command_stays_whole():
