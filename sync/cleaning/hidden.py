@@ -83,7 +83,7 @@ class _Page:
             return True
         if parent is not None and _HOLDS_FOLDS.search(_hints(dict(parent.attrib))):
             return True
-        if above is None:
+        if above is None or "copy" in f"{above.get('class')} {above.get('aria-label')}".lower():
             return False
         is_button = above.tag in ("button", "dt", "label") or "question" in above.get("class", "")
         return is_button or bool(above.xpath("descendant-or-self::*[@aria-expanded or @onclick]"))

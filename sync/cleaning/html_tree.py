@@ -33,7 +33,10 @@ _DOCUMENT_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * DEEPEST_NESTING})")
 _CODE_FURNITURE = re.compile(r"\b(?:linenos?|line-numbers?-rows|lnt?|gutter|line-number)\b(?!-)")
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight)-(?!undefined|none|default)([\w+#-]+)")
-_CALLOUT_TITLE = re.compile(r"(?:admonition|callout|alert)[-_]*(?:heading|title)", re.IGNORECASE)
+_CALLOUT_TITLE = re.compile(
+    r"(?:admonition|callout|alert|custom-block)[-_]*(?:heading|title)", re.IGNORECASE
+)
+_UNSELECTABLE = re.compile(r"user-select: ?none")
 _WIDEST_SPAN = 50
 _MOST_REPEATED_CELLS = 5000
 
@@ -71,9 +74,9 @@ def simplify(root: HtmlElement) -> None:
         if _CALLOUT_TITLE.search(element.get("class")):
             _make_label(element, words_of(element).rstrip(":") + ":")
     for element in list(root.iter("summary", "dt", "caption")):
-        _make_label(element, words_of(element))
-    for cell in root.xpath(".//td[@class][.//pre]"):
-        if _CODE_FURNITURE.search(cell.get("class")):
+        _make_label(element, words_of(element), is_name=element.find(".//code") is not None)
+    for cell in root.xpath(".//td[.//pre]"):
+        if _CODE_FURNITURE.search(cell.get("class", "")) or _is_gutter(cell):
             cell.drop_tree()
     for pre in list(root.iter("pre")):
         _flatten_code(pre)
@@ -97,13 +100,14 @@ def _is_content(button: HtmlElement) -> bool:
     return in_text or button.get("aria-controls") is not None or words.endswith("?")
 
 
-def _make_label(element: HtmlElement, words: str) -> None:
+def _make_label(element: HtmlElement, words: str, is_name: bool = False) -> None:
     if element.xpath(".//h2 | .//h3") and element.tag != "caption":
         element.tag = "div"
         return
     element.clear(keep_tail=True)
     if words.strip(":"):
-        etree.SubElement(element, "b").text = words.capitalize() if words.islower() else words
+        is_lower = words.islower() and not is_name
+        etree.SubElement(element, "b").text = words.capitalize() if is_lower else words
     if element.tag == "caption":
         for table in element.xpath("parent::table"):
             table.addprevious(element)
@@ -128,11 +132,18 @@ def _simplify_heading(heading: HtmlElement) -> None:
         heading.set("id", ids[0])
 
 
+def _is_gutter(cell: HtmlElement) -> bool:
+    numbers = cell.text_content().split()
+    is_first = cell.getprevious() is None and bool(cell.xpath("following-sibling::td//pre"))
+    return is_first and numbers == [str(number + 1) for number in range(len(numbers))]
+
+
 def _flatten_code(pre: HtmlElement) -> None:
     """Highlighters mark lines with <br>, with blocks or with newlines, and add line numbers."""
     classes = " ".join(pre.xpath("@class | code/@class | ../@class | ../../@class"))
-    for part in pre.xpath(".//span[@class] | .//div[@class]"):
-        if _CODE_FURNITURE.search(part.get("class")):
+    for part in pre.xpath(".//*[self::span or self::div][@class or @style]"):
+        is_number = _UNSELECTABLE.search(part.get("style", "")) and words_of(part).isdigit()
+        if is_number or _CODE_FURNITURE.search(part.get("class", "")):
             part.drop_tree()
     for line_break in pre.iter("br"):
         line_break.text = "\n"

@@ -9,9 +9,12 @@ from sync.cleaning import html_tree
 from sync.cleaning.cleaned import Cleaned, iso_moment
 from sync.cleaning.elements import HEADINGS, words_of
 from sync.cleaning.html import to_markdown
+from sync.cleaning.labels import LABEL
 from sync.cleaning.links import absolute_url
 from sync.cleaning.marks import marks_in
 from sync.cleaning.shells import is_drawn_by_script, is_shell, notices_in
+from sync.cleaning.themes import prepare_theme, read_theme
+from sync.cleaning.wikis import tidy_export
 
 _FURNITURE_ROLES = {
     *("navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu"),
@@ -26,7 +29,8 @@ _FURNITURE_NAMES = re.compile(
 # An article may use these words for its own parts, so the box must also be small or all links.
 _SUSPECT_NAMES = re.compile(
     r"\b(?:nav|menu|footer|cookies?|consent|share|sharing|social|feedback|votes?|rating|helpful"
-    r"|related|relatives|newsletter|subscribe|announcement|search|article (?:meta|author))\b"
+    r"|related|relatives|newsletter|subscribe|announcement|search|article (?:meta|author)|lastmod"
+    r"|last updated)\b"
 )
 _FURNITURE_LINKS = re.compile(
     r"\b(?:skip|edit (?:this )?page|back to top|sr only|visually hidden)\b"
@@ -50,6 +54,7 @@ def clean_page(html: str, url: str | None = None) -> Cleaned:
         for meta in root.iter("meta")
         if (value := meta.get("content"))
     }
+    tidy_export(root)
     canonical = absolute_url(_first(root, "//link[@rel='canonical']/@href"), url)
     base = absolute_url(_first(root, "//base/@href"), url) or url or canonical
     tab_title = " ".join((_first(root, "//head/title/text()") or said.get("og:title", "")).split())
@@ -60,7 +65,9 @@ def clean_page(html: str, url: str | None = None) -> Cleaned:
     is_drawn = is_drawn_by_script(root)
     for notice in notices_in(root):
         notice.drop_tree()
+    prepare_theme(root)
     html_tree.drop_unshown(root)
+    read_theme(root)
     main = _main_part(root)
     _drop_furniture(main)
     content = _article_in(main)
@@ -141,9 +148,13 @@ def _is_furniture(element: HtmlElement, total: int) -> bool:
     if element.tag not in (*_BOXES, *HEADINGS, "td"):
         return False
     words = words_of(element)
-    if len(words) <= _SHORT_NOTICE and _FURNITURE_WORDS.match(words):
+    said = element.get(LABEL, words) if len(words) <= _SMALL_BOX else words
+    if len(said) <= _SHORT_NOTICE and _FURNITURE_WORDS.match(said):
         return True
     if element.tag in HEADINGS:
+        return "feedback" in element.get("class", "")
+    # What docutils calls a sidebar is a box that the author wrote.
+    if element.xpath("(self::p | p[1])[@class='sidebar-title']"):
         return False
     names = _names(element)
     is_suspect = _SUSPECT_NAMES.search(names) or element.tag == "form"
@@ -162,14 +173,19 @@ def _is_furniture(element: HtmlElement, total: int) -> bool:
 
 
 def _names(element: HtmlElement) -> str:
-    """Its class and id as words. An id made from its own heading says nothing of its role."""
-    identifier = element.get("id", "")
-    if identifier and len(element) and element[0].tag in HEADINGS:
-        heading = re.sub(r"[\W_]", "", words_of(element[0]).lower())
-        if heading == re.sub(r"[\W_]", "", identifier.lower()):
+    """Its class and id as words. An id made from its heading or label says nothing of its role."""
+    identifier = "" if element.get(LABEL) else element.get("id", "")
+    for heading in element.xpath("*[normalize-space()][1]") if identifier else ():
+        if heading.tag in HEADINGS and _letters(identifier) == _letters(words_of(heading)):
             identifier = ""
-    names = f"{element.get('class', '')} {identifier}"
+    # A class such as "sidebar-open:hidden" names a condition.
+    classes = (name for name in element.get("class", "").split() if not re.search(r"[:\[]", name))
+    names = " ".join([*classes, identifier])
     return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names).lower()
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W\d_]", "", text.lower())
 
 
 def _is_mostly_links(element: HtmlElement, words: str) -> bool:
