@@ -22,6 +22,8 @@ _JEKYLL_STYLES = {
     "none": "/:categories/:title:output_ext",
 }
 
+NOTION_ID = re.compile(r" [\da-f]{32}$")
+
 Fields = Mapping[str, Any]
 
 
@@ -200,6 +202,14 @@ class Jekyll(Generator):
         return re.sub(r"/++", "/", filled).lstrip("/").removesuffix("index.html")
 
 
+@dataclass(frozen=True)
+class Notion(Generator):
+    def path_of(self, name: str, fields: Fields) -> str:
+        """Its id alone finds a page, whatever it is called and wherever it is moved."""
+        found = NOTION_ID.search(PurePosixPath(name).stem)
+        return found[0].strip() if found else super().path_of(name, fields)
+
+
 _KNOWN = (Docusaurus, MkDocs, VitePress, Mintlify, Hugo, Jekyll, Sphinx, GitBook)
 
 
@@ -214,6 +224,8 @@ def generator_of(root: Path, names: Collection[str]) -> Generator:
             if marker and (folder == root or kind is not Mintlify or _has_mdx(names)):
                 return _set_up(kind, marker, folder, root)
     basenames = {PurePosixPath(name).stem for name in names}
+    if any(map(NOTION_ID.search, basenames)):
+        return Notion()
     if "_category_" in basenames:
         return Docusaurus()
     if "_index" in basenames:

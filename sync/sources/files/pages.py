@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from retrieval.documents import Document, DocumentKey, digest
@@ -20,10 +21,13 @@ from sync.cleaning.visibility import FOR_STAFF, Visibility
 from sync.source import Event, Gone, Notice, Upsert
 from sync.sources import limits
 from sync.sources.files.addresses import BUILT_SUFFIXES, HTML_SUFFIXES
+from sync.sources.files.columns import Columns
 from sync.sources.files.decoding import read_text
+from sync.sources.files.generators import NOTION_ID
 from sync.sources.files.project import Project
 from sync.sources.files.shortcuts import Shortcuts
 from sync.sources.files.walking import File, last_written
+from sync.sources.files.wikis import Wiki
 from sync.sources.sandbox import confined, converted
 
 _BINARY = (".pdf", ".docx")
@@ -44,6 +48,7 @@ class Pages:
     """By where a file lies."""
     takes_chats: bool
     files: Sequence[File]
+    columns: Columns
 
     def read(self, file: File) -> Iterator[Event]:
         key, suffix = DocumentKey(file.name), file.path.suffix.lower()
@@ -67,7 +72,7 @@ class Pages:
             yield from self._convert(file)
 
     def _read_source(self, file: File) -> Iterator[Event]:
-        text, key, project = read_text(file.path), DocumentKey(file.name), self._project
+        text, key, project = self.wiki.text_of(file.path), DocumentKey(file.name), self._project
         if project.is_fragment(file):
             yield Gone(key, _FRAGMENT)
             return
@@ -92,6 +97,10 @@ class Pages:
         return any(
             file.path.suffix.lower() in BUILT_SUFFIXES + HTML_SUFFIXES for file in self.files
         )
+
+    @cached_property
+    def wiki(self) -> Wiki:
+        return Wiki(self.files, self.columns, self.visibility, self._why_marked)
 
     @cached_property
     def _project(self) -> Project:
@@ -135,11 +144,15 @@ class Pages:
     def _why_marked(self, path: Path, page: Cleaned) -> str | None:
         # A file may be named "pricing.internal.md".
         tags = (f"[{suffix[1:]}]" for suffix in path.suffixes[:-1])
-        stamps = stamps_on(page.title, path.stem, *tags, *page.markdown.split("\n\n", 2)[:2])
+        stem = NOTION_ID.sub("", path.stem)
+        # A callout's icon may stand on a line of its own.
+        lines = (each for each in page.markdown.split("\n\n", 4)[:4] if re.search(r"\w", each))
+        stamps = stamps_on(page.title, stem, *tags, *islice(lines, 2))
         return self.visibility.why_withheld([*page.marks, *opening_marks(page.markdown), *stamps])
 
     def _why_not_included(self, path: Path, fragment: Cleaned) -> str | None:
-        return self.why_withheld(path) or self._why_marked(path, fragment)
+        by_place = self.why_withheld(path) or self.wiki.why_withheld(path)
+        return by_place or self._why_marked(path, fragment)
 
 
 def _converted(text: str, head: Cleaned, setting: Setting, is_restructured: bool) -> Cleaned:
@@ -173,6 +186,6 @@ def _heading_of(page: Cleaned) -> str | None:
 
 def _title_from(path: Path) -> str:
     is_front_page = path.stem.lower() in ("index", "_index", "readme")
-    name = path.absolute().parent.name if is_front_page else path.stem
+    name = path.absolute().parent.name if is_front_page else NOTION_ID.sub("", path.stem)
     words = " ".join(re.sub(r"_" if " " in name else r"[-_]", " ", name).split()) or path.name
     return words[0].upper() + words[1:]

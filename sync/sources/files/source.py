@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from types import MappingProxyType
@@ -13,8 +14,10 @@ from retrieval.documents import Audience, DocumentKey, Kind
 from storage.values import storable
 from sync.cleaning.visibility import Visibility
 from sync.source import Event, Expected, Gone, LookUp, Skipped, SourceFailed, SourceSpec, Upsert
+from sync.sources.files.archives import is_zip, unpacked
 from sync.sources.files.columns import Columns, NoRecords
 from sync.sources.files.decoding import BAD_BYTES
+from sync.sources.files.generators import NOTION_ID
 from sync.sources.files.json_files import Configuration
 from sync.sources.files.nesting import StaffFiles
 from sync.sources.files.pages import PAGE_SUFFIXES, Pages
@@ -34,6 +37,8 @@ _SAVE_AS = {
 }
 _UNSUPPORTED = {suffix: better for better, suffixes in _SAVE_AS.items() for suffix in suffixes}
 _READABLE = (*PAGE_SUFFIXES, *RECORD_SUFFIXES)
+_FORMATS = f"{', '.join(_READABLE)}, or a .zip of them"
+_INNER_ZIP = "a zip among other files is taken for a download. To read it, add it as a source."
 
 
 class FileSource:
@@ -62,25 +67,38 @@ class FileSource:
     def read(self, checkpoint: Mapping[str, Any] | None) -> Iterator[Event]:
         try:
             self._columns.check()
-            is_folder = self._path.is_dir()
-            listing = list(walk(self._path)) if is_folder else [self._only_file()]
+            if self._path.is_dir():
+                yield from self._read_all(self._path, list(walk(self._path)))
+            elif self._is_zip:
+                with unpacked(self._path) as (folder, left_out):
+                    yield from self._read_all(folder, [*left_out, *walk(folder)])
+            else:
+                yield from self._read_all(self._path.parent, [self._only_file()])
         except (Unreadable, OSError) as error:
             raise SourceFailed(f"{self._path}: {_reason(error)}") from None
+
+    def _read_all(self, root: Path, listing: Sequence[File | Skipped]) -> Iterator[Event]:
+        listed = [item for item in listing if isinstance(item, File)]
+        files = [f for f in listed if f.path.suffix.lower() in (*_READABLE, *_UNSUPPORTED)]
+        if {"entities.xml", "exportDescriptor.properties"} <= {file.name for file in listed}:
+            raise Unreadable("Confluence's XML export is not read. Export the space as HTML.")
         yield from (item for item in listing if isinstance(item, Skipped))
-        wanted = (*_READABLE, *_UNSUPPORTED)
-        files = [f for f in listing if isinstance(f, File) and f.path.suffix.lower() in wanted]
+        yield from (Skipped(file.name, _INNER_ZIP) for file in listed if is_zip(file.path))
+        if self._is_zip and not files:
+            raise Unreadable(f"holds nothing that Deskhand reads. Use {_FORMATS}.")
+        is_folder = self._is_zip or root == self._path
+        takes_chats = self._kind is Kind.ARTICLE or self._visibility.for_staff
+        rules = self._visibility, partial(self._why_withheld, root), takes_chats
+        pages = Pages(root, self._base_url, self._shortcuts, *rules, files, self._columns)
+        files = [file for file in files if not pages.wiki.repeats(file.path)]
         if (count := _count(files)) is not None:
             yield Expected(count)
 
         taken = {DocumentKey(file.name) for file in files if _is_page(file)}
-        root = self._path if is_folder else self._path.parent
-        takes_chats = self._kind is Kind.ARTICLE or self._visibility.for_staff
-        rules = self._visibility, self._why_withheld, takes_chats
-        pages = Pages(root, self._base_url, self._shortcuts, *rules, files)
         records = self._records(taken)
         for file in files:
             try:
-                yield from _dated(self._read(file, pages, records), file)
+                yield from _dated(self._read(file, pages, records), self._on_disk(file.path))
             except Exception as error:
                 if not isinstance(error, Unreadable | OSError | UnicodeError):
                     log.exception("Reading %s broke off.", file.name)
@@ -113,22 +131,31 @@ class FileSource:
             self._columns, self._base_url, self._shortcuts, taken, self._visibility, is_public
         )
 
-    def _why_withheld(self, path: Path) -> str | None:
-        folders = path.relative_to(self._path).parts[:-1] if self._path in path.parents else ()
-        by_name = filter(None, map(self._visibility.why_folder_is_withheld, folders))
-        return self._staff_files.why_withheld(path) or next(by_name, None)
+    @property
+    def _is_zip(self) -> bool:
+        return is_zip(self._path) and self._path.is_file()
+
+    def _on_disk(self, path: Path) -> Path:
+        """What is in a zip lies where the zip does."""
+        return self._path if self._is_zip else path
+
+    def _why_withheld(self, root: Path, path: Path) -> str | None:
+        folders = path.relative_to(root).parts[:-1] if root in path.parents else ()
+        names = (NOTION_ID.sub("", folder) for folder in folders)
+        by_name = filter(None, map(self._visibility.why_folder_is_withheld, names))
+        return self._staff_files.why_withheld(self._on_disk(path)) or next(by_name, None)
 
     def _only_file(self) -> File:
         self._path.stat()
         if not self._path.is_file():
             raise Unreadable("neither a file nor a folder. Save its content as a file.")
         if self._path.suffix.lower() not in (*_READABLE, *_UNSUPPORTED):
-            raise Unreadable(f"not a format that Deskhand reads. Use {', '.join(_READABLE)}.")
+            raise Unreadable(f"not a format that Deskhand reads. Use {_FORMATS}.")
         return File(self._path, storable(self._path.name))
 
     def _read(self, file: File, pages: Pages, records: Records) -> Iterator[Event]:
         suffix = file.path.suffix.lower()
-        if reason := self._why_withheld(file.path):
+        if reason := pages.why_withheld(file.path) or pages.wiki.why_withheld(file.path):
             if _is_page(file):
                 return iter([Gone(DocumentKey(file.name), reason)])
             return chain([Skipped(file.name, reason)], records.disown(file))
@@ -155,12 +182,13 @@ class FileSource:
             yield Skipped(file.name, _reason(error), hides_documents=True)
 
 
-def _dated(events: Iterator[Event], file: File) -> Iterator[Event]:
+def _dated(events: Iterator[Event], path: Path) -> Iterator[Event]:
     for event in events:
         if isinstance(event, Upsert):
-            written = event.untouched_since or last_written(file.path)
-            dated = datetime.fromtimestamp(file.path.stat().st_mtime, UTC)
-            event = replace(event, untouched_since=written, dated=dated)
+            # What was unpacked a moment ago is as old as its zip.
+            known = None if is_zip(path) else event.untouched_since
+            dated = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+            event = replace(event, untouched_since=known or last_written(path), dated=dated)
         yield event
 
 

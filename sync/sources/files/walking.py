@@ -12,7 +12,7 @@ from storage.values import storable
 from sync.source import Skipped
 from sync.sources.limits import FOLDER_DEPTH
 
-_LEFT_OUT = ("node_modules", "__pycache__", "__MACOSX", "robots.txt")
+LEFT_OUT = ("node_modules", "__pycache__", "__MACOSX", "robots.txt")
 # Word and Excel keep a "~$" file beside each open document.
 _HIDDEN = (".", "~$")
 
@@ -46,7 +46,7 @@ def walk(root: Path) -> Iterator[File | Skipped]:
             yield Skipped(_name(folder, root), why_not_opened(error), hides_documents=True)
             continue
         for entry in entries:
-            if entry.name.startswith(_HIDDEN) or entry.name in _LEFT_OUT:
+            if entry.name.startswith(_HIDDEN) or entry.name in LEFT_OUT:
                 continue
             path = Path(entry.path)
             try:
