@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence, Set
+from typing import Any
 
+from sqlalchemy import Row
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, delete, insert, select, update
 
@@ -145,5 +147,5 @@ def _write(
         session.connection().execute(insert(PassageRow), passages)
 
 
-def _content_of(p: Passage | PassageRow) -> tuple[str, ...]:
+def _content_of(p: Passage | Row[Any]) -> tuple[str, ...]:
     return p.match, p.body, p.lead, p.tail, p.anchor, *p.headings, *map(str, p.tabs or ())
