@@ -68,12 +68,16 @@ def _check_streams(content: bytes) -> None:
 def _pages_of(document: pdfium.PdfDocument) -> tuple[list[Page], int]:
     if len(document) > PDF_PAGES:
         raise Unreadable(f"has more than {PDF_PAGES} pages. Split it into smaller files.")
-    pages, scanned, characters = [], 0, 0
+    characters = 0
+    # Counting is many times quicker than reading.
     for page in document:
         with closing(page), closing(page.get_textpage()) as text:
             characters += text.count_chars()
-            if characters > PAGE_BYTES:
-                raise Unreadable(f"has more than {PAGE_BYTES:,} characters. Split it.")
+        if characters > PAGE_BYTES:
+            raise Unreadable(f"has more than {PAGE_BYTES:,} characters. Split it.")
+    pages, scanned = [], 0
+    for page in document:
+        with closing(page), closing(page.get_textpage()) as text:
             pages.append(page_of(page, text))
             if not pages[-1].boxes and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
                 scanned += 1

@@ -1,5 +1,5 @@
-"""Recovers what a PDF does not state: columns, tables, margins and paragraphs.
+"""Recovers what a PDF does not state.
 
-PDFium places the words, and pdfplumber finds the cells between ruled lines. pdfplumber's own parser
-is too slow for the time that a file is given.
+PDFium places the characters, since pdfminer's parser is too slow for the time that a file is given.
+pdfplumber finds words and ruled cells, and pdfminer text boxes and their order.
 """

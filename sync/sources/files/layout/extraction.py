@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from ctypes import c_double, c_float, c_int, create_string_buffer
 from dataclasses import replace
 from itertools import groupby, pairwise
+from typing import Any
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
+from pdfplumber.utils.text import WordExtractor
 from pypdfium2 import raw
 
 from sync.sources.files.layout.boxes import Box, Page, Text, runs_of
 from sync.sources.files.layout.ruled import ruled_tables
 
-# PDFium puts one of these in place of a hyphen and the line break after it.
-_HYPHENS = "\x02\ufffe"
-_WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")
 _CODE_FONT = re.compile(rb"mono(?!type)|courier|consol|menlo|cmtt|nimbusmon", re.IGNORECASE)
 _THICKEST_RULE = 3
 # Past these, it is a picture.
@@ -26,106 +25,71 @@ _MOST_SEGMENTS = 2000
 Point = tuple[float, float]
 
 
+class _Extractor(WordExtractor):
+    def char_begins_new_word(self, prev_char: Any, curr_char: Any, *_: Any, **__: Any) -> bool:
+        """Accents and right-to-left scripts step backwards within a word."""
+        gap = max(curr_char["x0"] - prev_char["x1"], prev_char["x0"] - curr_char["x1"])
+        return bool(max(2 * gap, abs(curr_char["top"] - prev_char["top"])) > prev_char["size"])
+
+
 def page_of(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Page:
-    found = list(_Words(text))
+    found = list(_words(text))
     if not found:
         return Page(0)
     [(angle, _)] = Counter(angle for angle, _ in found).most_common(1)
     frame = pdfium.PdfMatrix().rotate(angle).scale(1, -1)
     _, top, _, bottom = frame.on_rect(*page.get_bbox())
-    upright = [word for its_angle, word in found if its_angle == angle]
-    others = [(its_angle, word) for its_angle, word in found if its_angle != angle]
-    for word in upright:
-        word.top, word.bottom = word.top - top, word.bottom - top
-    frame = frame.translate(0, -top)
-    rules, dots = _drawings(page, frame)
-    # A table's headings may stand on end.
-    on_end = [_turned(word, its - angle, top) for its, word in others if (its - angle) % 90 == 0]
-    tables, loose = ruled_tables(rules, [*upright, *on_end])
-    standing, outside = set(map(id, on_end)), set(map(id, loose))
-    in_cells = {word.text for word in on_end if id(word) not in outside}
-    runs = runs_of([word for word in loose if id(word) not in standing])
-    turned = [
-        run.text
-        for _, group in groupby(others, key=lambda pair: pair[0])
-        for run in runs_of([word for _, word in group if word.text not in in_cells])
-    ]
-    return Page(bottom - top, [*tables, *(_with_bullet(run, dots) for run in runs)], turned)
-
-
-class _Words:
-    """Each with its angle, and its place as if that were the page's."""
-
-    def __init__(self, text: pdfium.PdfTextPage) -> None:
-        self._page, self._text = text.raw, text.get_text_range()
-        self._rect, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
-        self._x, self._y, self._font = c_double(), c_double(), create_string_buffer(128)
-
-    def __iter__(self) -> Iterator[tuple[int, Text]]:
-        # PDFium counts in UTF-16.
-        done = at = 0
-        for word in _WORD.finditer(self._text):
-            at += _units(self._text[done : word.start()])
-            done = word.start()
-            yield from self._placed(word[0], at, self._text[word.end() : word.end() + 1] == " ")
-
-    def _placed(self, word: str, at: int, is_spaced: bool) -> Iterator[tuple[int, Text]]:
-        page, matrix = self._page, self._matrix
-        first = raw.FPDFText_GetCharIndexFromTextIndex(page, at)
-        last = raw.FPDFText_GetCharIndexFromTextIndex(page, at + _units(word) - 1)
-        raw.FPDFText_GetMatrix(page, first, matrix)
-        angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 5) * 5 % 360
-        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-        start, end = self._extent(first, cos, sin), self._extent(last, cos, sin)
-        size = abs(raw.FPDFText_GetFontSize(page, first)) * math.hypot(matrix.c, matrix.d)
-        # Bitmap fonts state no true size.
-        size = max(1, round(size if size > start[3] / 3 else start[3], 1))
-        left, right, base = min(start[0], end[0]), max(start[1], end[1]), start[2]
-        if len(word) > 1 and (abs(end[2] - base) > size or right - left > 1.3 * size * len(word)):
-            half = len(word) // 2
-            parts = [
-                *self._placed(word[:half], at, False),
-                *self._placed(word[half:], at + _units(word[:half]), is_spaced),
-            ]
-            yield from _mended(parts)
-            return
-        raw.FPDFText_GetFontInfo(page, first, self._font, len(self._font), None)
-        is_code = bool(_CODE_FONT.search(self._font.value))
-        is_spaced = is_spaced and not raw.FPDFText_IsGenerated(page, last + 1)
-        word = word[:-1] + "-" if word[-1] in _HYPHENS else word
-        top, bottom = base - 0.75 * size, base + 0.15 * size
-        yield angle, Text(left, right, top, bottom, size, word, is_code, is_spaced)
-
-    def _extent(self, index: int, cos: float, sin: float) -> tuple[float, float, float, float]:
-        """A character's left, right, baseline and height."""
-        box = self._rect
-        raw.FPDFText_GetLooseCharBox(self._page, index, box)
-        raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
-        ends = box.left * cos + box.bottom * sin, box.right * cos + box.top * sin
-        base = self._x.value * sin - self._y.value * cos
-        return min(ends), max(ends), base, box.top - box.bottom
-
-
-def _mended(parts: list[tuple[int, Text]]) -> Iterator[tuple[int, Text]]:
-    """PDFium may run distant words together. Of such a word's pieces, those that touch are one."""
-    angle, word = parts[0]
-    for its_angle, part in parts[1:]:
-        if max(abs(part.left - word.right), abs(part.bottom - word.bottom)) < word.size / 2:
-            word = replace(word, right=part.right, text=word.text + part.text)
+    upright, turned = [], []
+    for its_angle, group in groupby(found, key=lambda pair: pair[0]):
+        words = [replace(word, top=word.top - top, bottom=word.bottom - top) for _, word in group]
+        if its_angle == angle:
+            upright += words
         else:
-            yield angle, word
-            angle, word = its_angle, part
-    yield angle, word
+            turned += [run.text for run in runs_of(words)]
+    rules, dots = _drawings(page, frame.translate(0, -top))
+    tables, loose = ruled_tables(rules, upright)
+    return Page(bottom - top, [*tables, *(_with_bullet(r, dots) for r in runs_of(loose))], turned)
 
 
-def _units(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
+def _words(text: pdfium.PdfTextPage) -> Iterator[tuple[int, Text]]:
+    """Each with its angle, and its place as if that were the page's."""
+    page, font, extractor = text.raw, create_string_buffer(128), _Extractor(use_text_flow=True)
+    letters = [
+        chr(min(raw.FPDFText_GetUnicode(page, n), 0x10FFFF)) for n in range(text.count_chars())
+    ]
+    for unspaced in re.finditer(r"[^\s\0]+", "".join(letters)):
+        start, end = unspaced.span()
+        angle, chars = _placed(page, start, unspaced[0])
+        raw.FPDFText_GetFontInfo(page, start, font, len(font), None)
+        is_code = bool(_CODE_FONT.search(font.value))
+        is_spaced = letters[end : end + 1] == [" "] and not raw.FPDFText_IsGenerated(page, end)
+        for word in extractor.extract_words(chars):
+            # PDFium counts in UTF-16, and marks a hyphen at the end of a line.
+            said = word["text"].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            said, size, base = re.sub("[\x02\ufffe]", "-", said), chars[0]["size"], word["bottom"]
+            place = word["x0"], word["x1"], base - 0.75 * size, base + 0.15 * size
+            yield angle, Text(*place, size, said, is_code, is_spaced)
 
 
-def _turned(word: Text, angle: int, origin: float) -> Text:
-    turn = pdfium.PdfMatrix().rotate(angle)
-    left, top, right, bottom = turn.on_rect(word.left, word.top, word.right, word.bottom)
-    return replace(word, left=left, right=right, top=top - origin, bottom=bottom - origin)
+def _placed(page: object, start: int, letters: str) -> tuple[int, list[dict[str, Any]]]:
+    """Their angle, and the characters as pdfplumber takes them."""
+    matrix, box, x, y = raw.FS_MATRIX(), raw.FS_RECTF(), c_double(), c_double()
+    raw.FPDFText_GetMatrix(page, start, matrix)
+    raw.FPDFText_GetLooseCharBox(page, start, box)
+    angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 5) * 5 % 360
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    size = abs(raw.FPDFText_GetFontSize(page, start)) * math.hypot(matrix.c, matrix.d)
+    # Bitmap fonts state no true size.
+    size = max(1, round(size if size > (box.top - box.bottom) / 3 else box.top - box.bottom, 1))
+    chars = []
+    for index, letter in enumerate(letters, start):
+        raw.FPDFText_GetLooseCharBox(page, index, box)
+        raw.FPDFText_GetCharOrigin(page, index, x, y)
+        x0, x1 = sorted((box.left * cos + box.bottom * sin, box.right * cos + box.top * sin))
+        base = x.value * sin - y.value * cos
+        place = {"x0": x0, "x1": x1, "top": base, "bottom": base, "doctop": base}
+        chars.append({**place, "text": letter, "size": size, "upright": True})
+    return angle, chars
 
 
 def _with_bullet(run: Text, dots: list[Box]) -> Text:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, product
 from typing import Any
 
+from pdfplumber import table as finder
+
 from sync.sources.files.layout.boxes import Box, Table, Text, lines_of, runs_of, runs_on
 
 _SNAP = 3
@@ -34,11 +36,7 @@ def _grids(rules: Sequence[Box]) -> list[list[Cell]]:
         else _upright(rule.left, rule.top, rule.bottom)
         for rule in rules
     ]
-    if len({edge["orientation"] for edge in edges}) < 2:
-        return []
-    from pdfplumber import table
-
-    edges = table.merge_edges(edges, _SNAP, _SNAP, _SNAP, _SNAP)
+    edges = finder.merge_edges(edges, _SNAP, _SNAP, _SNAP, _SNAP)
     levels = [edge for edge in edges if edge["width"] > 2 * _SNAP]
     uprights = [edge for edge in edges if edge["height"] > 2 * _SNAP]
     if len(levels) * len(uprights) > _MOST_CROSSINGS:
@@ -56,9 +54,9 @@ def _grids(rules: Sequence[Box]) -> list[list[Cell]]:
             left, right = max(c["x0"] for c in crossing), min(c["x1"] for c in crossing)
             sides += [_upright(x, edge["top"], edge["bottom"]) for x in (left, right)]
             sides += [_level(left, right, y) for y in (edge["top"], edge["bottom"])]
-    edges = table.merge_edges([*levels, *uprights, *sides], _SNAP, _SNAP, _SNAP, _SNAP)
-    crossings = table.edges_to_intersections(edges, _SNAP, _SNAP)
-    return table.cells_to_tables(table.intersections_to_cells(crossings))
+    edges = finder.merge_edges([*levels, *uprights, *sides], _SNAP, _SNAP, _SNAP, _SNAP)
+    crossings = finder.edges_to_intersections(edges, _SNAP, _SNAP)
+    return finder.cells_to_tables(finder.intersections_to_cells(crossings))
 
 
 def _level(left: float, right: float, y: float) -> Edge:

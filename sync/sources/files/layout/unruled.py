@@ -10,6 +10,7 @@ from sync.sources.files.layout.boxes import (
     Range,
     Table,
     Text,
+    bands_of,
     covered,
     gap_between,
     is_full,
@@ -17,32 +18,32 @@ from sync.sources.files.layout.boxes import (
     overlapped,
     runs_on,
 )
+from sync.sources.files.layout.prose import prose_columns
 
 _WIDEST_ROW_GAP = 3
 _WIDEST_LINE_GAP = 0.7
 
 
-def lines_and_tables(bands: Sequence[Sequence[Box]], em: float) -> Iterator[Text | Table]:
-    at = 0
+def with_tables(boxes: Sequence[Box], em: float, last: Box | None = None) -> Iterator[Text | Table]:
+    """The boxes, with aligned runs made tables. The page before may have ended in one."""
+    bands, at = bands_of(boxes), 0
+    if isinstance(last, Table):
+        count, columns = _aligned(bands, last.columns, em)
+        if count and len(columns) == len(last.columns):
+            yield _table(_texts(bands[:count]), columns)
+            at = count
     while at < len(bands):
-        count, columns = _aligned(bands[at:], [], em)
-        if count:
-            rows = _texts(bands[at : at + count])
-            yield _table(rows, _under_headings(columns, rows))
-        else:
-            yield from lines_of(box for box in bands[at] if isinstance(box, Text))
-            yield from (box for box in bands[at] if isinstance(box, Table))
+        count, sides = prose_columns(bands[at:], em)
+        for side in sides:
+            yield from with_tables(side, em)
+        if not sides:
+            count, columns = _aligned(bands[at:], [], em)
+            if rows := _texts(bands[at : at + count]):
+                yield _table(rows, _under_headings(columns, rows))
+            else:
+                yield from lines_of(box for box in bands[at] if isinstance(box, Text))
+                yield from (box for box in bands[at] if isinstance(box, Table))
         at += count or 1
-
-
-def rest_of(
-    table: Table, bands: Sequence[Sequence[Box]], em: float
-) -> tuple[int, list[Text | Table]]:
-    """How many of a page's first bands go on with the table, and their rows."""
-    count, columns = _aligned(bands, table.columns, em)
-    if not count or len(columns) != len(table.columns):
-        return 0, []
-    return count, [_table(_texts(bands[:count]), columns)]
 
 
 def _texts(bands: Sequence[Sequence[Box]]) -> list[list[Text]]:

@@ -1,7 +1,9 @@
 import pytest
 
+from bot.answers import Question
 from sync.sources.files.layout.hyphens import Joiner
 from sync.sources.files.pdf import read_pdf
+from tests.sources import describe
 from tests.sync.sources.files.reading import write
 from tests.sync.sources.files.test_documents import pdf
 
@@ -40,6 +42,26 @@ def test_columns_are_read_downwards_however_they_were_drawn(read, order):
         "# Lenses {#}\n\nA lens can be exchanged at any shop that sells our cameras, as long as "
         "you bring the receipt and the box that it was delivered in, or a picture of both."
     )
+
+
+def test_a_line_across_the_columns_comes_after_both(read):
+    left = b"".join(at(50, 700 - 14 * n, "the left column goes on and") for n in range(20))
+    right = at(300, 700, "the right one is much shorter") + at(300, 686, "and ends here.")
+    across = "Write to us if anything on this page is unclear, and we will answer within a day."
+    assert read(at(50, 416, across) + right + left) == (
+        "the left column goes on and " * 20
+        + f"the right one is much shorter and ends here.\n\n{across}"
+    )
+
+
+def test_a_citation_opens_the_page(make_app, tmp_path):
+    first = at(50, 700, "Lenses", 18) + at(50, 660, "Clean a lens with a dry cloth.")
+    second = at(50, 700, "Refunds", 18) + at(50, 660, "A refund takes ten days to arrive.")
+    file = write(tmp_path, "help/guide.pdf", pdf(first, second))
+    app = make_app(threshold=0)
+    assert app.syncer.add(describe(file.parent, name="help", base_url="https://example.com")).ok
+    answer = app.ask(Question("How long does a refund take?"), origin="test")
+    assert answer.citations[0].url == "https://example.com/guide.pdf#page=2"
 
 
 @pytest.mark.parametrize("is_ruled", [True, False])
