@@ -48,7 +48,8 @@ class Excerpts:
     ) -> Excerpt:
         """Without `thorough`, just the matching passage: enough for a link to its section.
 
-        With it, the text is empty if the article has only headings, questions and pictures.
+        With it, the text is empty if the article has only headings, questions and pictures, or
+        if it would pass off another platform's steps as the answer.
         """
         document, main = best.stored.document, best.stored.passage
         if not thorough or document.kind is not Kind.ARTICLE:
@@ -89,6 +90,8 @@ class Excerpts:
         odds = np.exp(np.subtract(scores, max(scores)))
         chances = (odds / odds.sum()).tolist()
         pieces = [option.piece for option in options]
+        if not hedged and pieces[int(np.argmax(scores))].is_off_platform:
+            return Excerpt("")
         text, main = assemble(pieces, chances, _is_chat(evidence), hedged)
         return Excerpt(text, "".join(main.headings[-1:]), main.anchor)
 

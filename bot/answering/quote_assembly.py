@@ -37,6 +37,8 @@ class Piece:
     """Whether its heading says more than the question and the title do."""
     tab: tuple[int, str] | None = None
     """Its group of tabs and its own tab, if the question does not say which is wanted."""
+    is_off_platform: bool = False
+    """It is for one platform, and the article has nothing like it for the customer's."""
 
     @property
     def block(self) -> tuple[int, int]:

@@ -65,6 +65,7 @@ class Reading:
         # What was said earlier counts too: the customer is still on the same phone.
         others = (self._variants.for_others(q.text, self._title) for q in (alone, evidence.query))
         self._for_others = next(filter(None, others), set())
+        self._off_platform = self._variants.lacking(self.query.text, self._title)
 
     def options(self) -> list[Option]:
         """In reading order."""
@@ -107,13 +108,14 @@ class Reading:
                 spans = zip(stretch, starts, starts[1:], strict=False)
                 within = [at for at, start, end in spans if start < part.end and part.start < end]
                 at = max(within or stretch, key=promise.__getitem__)
-                yield Piece(part, self._passages[at], number, position, titled, tab), at
+                is_off = at in self._off_platform
+                yield Piece(part, self._passages[at], number, position, titled, tab, is_off), at
 
     def _stretches(self, promise: Sequence[float]) -> list[list[int]]:
         """Runs of passages, each in one section, around the opening and the most promising."""
         passages = self._passages
         filled = [at for at, passage in enumerate(passages) if passage.body.strip()]
-        filled = [at for at in filled if at not in self._for_others] or filled
+        filled = [at for at in filled if at not in self._for_others]
         readable = set(filled)
         likely = {*filled[:1], *sorted(filled, key=lambda at: -promise[at])[:MOST_PASSAGES]}
         read = {

@@ -64,6 +64,9 @@ class Suggestions:
             if ((page := candidate.stored.document).source, page.id, page.locale) == wanted
         ]
         sources = self.citer.cite(found, same[:1], thorough=same[:1]) if found else ()
+        if found and sources and not sources[0].quote:
+            # They chose it, though it is for another platform.
+            sources = self.citer.cite(found, same[:1], thorough=same[:1], hedged=True)
         if not (found and sources and sources[0].quote):
             return gone
         watch.lap("quote")

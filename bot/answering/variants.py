@@ -42,6 +42,19 @@ class Variants:
                 others.update(at for label in group.keys() - named for at in group[label])
         return others
 
+    def lacking(self, question: str, title: str) -> set[int]:
+        """The passages that are each for one platform, where none is for the customer's."""
+        if not _platforms_in(question) & _KINDS.keys():
+            return set()
+        return {
+            at
+            for group in self._groups
+            if all(_platforms_in(label) & _KINDS.keys() for label in group)
+            and not self._named(group, question, title)
+            for held in group.values()
+            for at in held
+        }
+
     def tab_of(self, at: int) -> tuple[int, str] | None:
         """The number of the innermost group of tabs that holds the passage, and its label."""
         for number, group in reversed(list(enumerate(self._tabs))):

@@ -17,7 +17,8 @@ def set_anchors(root: HtmlElement, slug: Callable[[str], str], joiner: str) -> N
         if heading.xpath("@id | .//@id | .//a/@name"):
             continue
         words = words_of(heading)
-        anchor = slug(words)
+        own = heading.xpath(".//text()[not(ancestor::*[@x-not-in-anchor])]")
+        anchor = slug(" ".join("".join(own).replace("\u200b", "").split()))
         uses[anchor] += 1
         if uses[anchor] > 1:
             anchor = f"{anchor}{joiner}{uses[anchor] - 1}"

@@ -29,6 +29,8 @@ _TEXTS = ("content", "text", "description", "message", "answer", "tip")
 _TARGETS = ("href", "url", "link", "to", "page", "ref")
 _FIELD_NAMES = ("name", "path", "query", "body", "header", "param", "field")
 _TAB_VALUE = re.compile(r"""(label|value)["']? ?: ?(?:"([^"]*+)"|'([^']*+)')""")
+_NAME = re.compile(r"[\w-]+")
+_POINTS_AT = re.compile(r"(?i)\b(?:click|tap|select|press|choose|the|on) $")
 _NAMED_TARGET = re.compile(r"(?<=\S) ?<[^<>]*+>$")
 _CALLOUT_NAMES = {
     "warn": "Warning",
@@ -58,6 +60,9 @@ def read_components(root: HtmlElement) -> list[str]:
         name = str(element.tag).removeprefix("x-")
         element.set("x-name", name)
         element.tag = "span" if _is_in_a_sentence(element) else "div"
+        if mark := _drawn_mark(element):
+            element.tag, element.text = "span", mark
+            continue
         _RULES.get(name, _unknown)(element)
         is_unknown = _RULES.get(name, _conditional) is _conditional
         if is_unknown and not len(element) and not words_of(element):
@@ -80,6 +85,14 @@ def _is_in_a_sentence(element: HtmlElement) -> bool:
             line_break.tail = f" {line_break.tail or ''}"
             line_break.drop_tree()
     return parent.tag in _LINES
+
+
+def _drawn_mark(element: HtmlElement) -> str:
+    """Such as `<CheckIcon />` and `<FontAwesomeIcon icon={faTimes} />`."""
+    name = _NAME.search(element.get("x-source", ""))
+    if not name or len(element) or words_of(element) or _first(element, *_TITLES, *_TEXTS):
+        return ""
+    return mark_for(name[0]) or (mark_for(element.get("icon", "")) if "Icon" in name[0] else "")
 
 
 def _first(element: HtmlElement, *names: str) -> str:
@@ -163,18 +176,29 @@ def _callout(element: HtmlElement) -> None:
 
 
 def _tab(element: HtmlElement) -> None:
-    if not words_of(element) and not len(element) and element.get("x-source", "").count("|"):
+    is_macro = element.get("x-source", "").startswith("{tab|")
+    if is_macro and not words_of(element) and not len(element):
         # It is never closed, so it holds all up to the next.
         while (after := element.getnext()) is not None and after.get("x-name") != "tab":
             element.append(after)
     value = _first(element, "value", "key")
     title = _first(element, *_TITLES, "arg0") or _label_of(value, element)
     element.tag = "div"
-    labels.label(element, title or re.sub("[-_]", " ", value).capitalize(), is_variant=True)
+    words = re.sub("[-_]", " ", value)
+    labels.label(element, title or (words.capitalize() if is_macro else words), is_variant=True)
 
 
 def _label_of(value: str, tab: HtmlElement) -> str:
-    """Docusaurus may list the labels on the group: `values={[{label: "A", value: "a"}]}`."""
+    """Docusaurus may list the labels on the group: `values={[{label: "A", value: "a"}]}`.
+
+    Hextra and Nextra list them in order: `items="A,B"`.
+    """
+    group = next(tab.iterancestors("x-tabs"), None)
+    if group is not None and (items := group.get("items", "")[:5000]):
+        # Tabs are read from the last to the first.
+        rest, _, last = items.rstrip("}], \n").rpartition(",")
+        group.set("items", rest)
+        return last.strip("{['\" \n")
     for entry in tab.xpath("string(ancestor::*[@values][1]/@values)")[:5000].split("}"):
         said = {match[1]: match[2] or match[3] for match in _TAB_VALUE.finditer(entry)}
         if said.get("value") == value:
@@ -184,9 +208,9 @@ def _label_of(value: str, tab: HtmlElement) -> str:
 
 def _fold(element: HtmlElement) -> None:
     title = _first(element, *_TITLES, "arg0", "date")
+    element.tag = "div" if title else "details"
     if text := _first(element, *_TEXTS):
         _add_text(element, text, is_aside=False)
-    element.tag = "div" if title else "details"
     element.set("x-anchor", _first(element, "id"))
     labels.label(element, title)
 
@@ -258,7 +282,12 @@ def _picture(element: HtmlElement) -> None:
 
 def _icon(element: HtmlElement) -> None:
     element.tag = "span"
-    element.text = mark_for(_first(element, "icon", "name", "arg0")) + (element.text or "")
+    name, before = _first(element, "icon", "name", "arg0"), element.getprevious()
+    lead = next(element.iterancestors()).text if before is None else before.tail
+    # "Click :material-cog: and then" is no sentence without it.
+    is_spoken_of = name and _POINTS_AT.search((lead or "")[-20:])
+    words = re.sub(r"^(?:material|octicons|lucide|simple|fontawesome-\w++)-|-\d\d$", "", name)
+    element.text = (f"({words})" if is_spoken_of else mark_for(name)) + (element.text or "")
 
 
 def _role(element: HtmlElement) -> None:
@@ -275,6 +304,7 @@ def _badge(element: HtmlElement) -> None:
     element.tag = "span"
     if not words_of(element):
         name = element.get("x-name", "")
+        element.set("x-not-in-anchor", "")
         element.text = _first(element, "text", *_TITLES, "arg0") or name * (name != "badge")
 
 

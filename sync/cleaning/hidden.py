@@ -42,6 +42,11 @@ def is_hidden(attributes: Mapping[str, str]) -> bool:
 def drop_hidden(root: HtmlElement) -> None:
     """Reads the page's own style sheets, so it comes before they are removed."""
     page = _Page(_hiding_selectors(root), _opened_ids(root))
+    # GitBook hides a column by its header.
+    for header in root.xpath("//th[@data-hidden][not(@data-hidden = 'false')]")[::-1]:
+        place = header.xpath("count(preceding-sibling::*) + 1")
+        for cell in header.xpath("ancestor::table[1]//tr/*[$place]", place=place):
+            cell.drop_tree()
     waiting = [child for part in root for child in part]
     while waiting:
         element = waiting.pop()
@@ -59,6 +64,8 @@ class _Page:
     def hides(self, element: HtmlElement) -> bool:
         attributes = dict(element.items())
         if _FOR_STAFF.search(_words(element.get("class", ""))):
+            return True
+        if "false" in (attributes.get("v-if"), attributes.get("v-show")):
             return True
         is_styled_away = _is_styled_away(attributes)
         if not is_styled_away and not self._seems_hidden(element, attributes):

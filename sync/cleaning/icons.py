@@ -82,6 +82,8 @@ def _read(icon: HtmlElement) -> None:
     # A title that only repeats the name of the picture's file says nothing more.
     titles = (words_of(title) for title in icon.findall("title"))
     said = said or " ".join(each for each in titles if f"/{each}.svg" not in " ".join(names))
+    # Confluence calls its cross "(error)".
+    said = "" if mark and said.startswith("(") else said
     cells = icon.xpath(_CELLS) if said or mark else []
     if (said or mark) and next(icon.iterancestors(*_CONTROLS), None) is not None:
         said = mark = ""

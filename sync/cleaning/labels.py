@@ -40,8 +40,10 @@ def labels_to_headings(root: HtmlElement) -> None:
         is_short = item is not None and not item.get("x-long")
         if is_closed_in or is_short or len(element.get(LABEL)) > _LONGEST_LABEL:
             put_first(element, caption(element, element.attrib.pop(LABEL)))
-        elif not words_of(element) and element.find(".//img") is None:
-            element.text = element.attrib.pop(LABEL) * (not element.get(_VARIANT))
+            if element.get(_VARIANT) and not is_closed_in:
+                _as_list_item(element)
+        elif not (element.get(_VARIANT) or words_of(element) or element.find(".//img") is not None):
+            element.text = element.attrib.pop(LABEL)
         else:
             _lift(element)
             _announce(element)
@@ -49,6 +51,16 @@ def labels_to_headings(root: HtmlElement) -> None:
         announcement.drop_tree()
     if labelled:
         _Outline().read(root, _Within())
+
+
+def _as_list_item(tab: HtmlElement) -> None:
+    """So that what follows the tabs is not read as part of the last."""
+    tabs = tab.getprevious()
+    if tabs is None or tabs.get("x-tabs") is None or (tabs.tail or "").strip():
+        tab.addprevious(tabs := tab.makeelement("ul", {"x-tabs": ""}))
+    tabs.tail, tab.tail, tab.tag = tab.tail, None, "li"
+    tab.set("x-long", "")
+    tabs.append(tab)
 
 
 def _announce(tab: HtmlElement) -> None:

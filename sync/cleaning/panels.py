@@ -76,6 +76,10 @@ def _label_tabs(strip: HtmlElement, by_id: ById) -> None:
         chosen = [each for each in handles if each.get("aria-selected") == "true"]
         named = handles if len(marked) == len(handles) else chosen
         if marked and len(named) == len(marked):
+            for handle in (each for each in handles if each not in named):
+                # Its name stays, above nothing, and so it is reported.
+                marked[-1].addnext(missing := strip.makeelement("div"))
+                label(missing, words_of(handle), is_variant=True)
             _name(named, marked)
             strip.drop_tree()
     return None

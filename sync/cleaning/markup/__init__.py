@@ -4,6 +4,8 @@ Every generator's construct becomes an element `<x-name>` with its arguments as 
 such an element means is for `components` to say.
 """
 
+import re
+
 from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -11,6 +13,9 @@ from retrieval.chunking.plain import has_many_open_brackets, markdown_parser
 from sync.cleaning.markup.blocks import block_rules
 from sync.cleaning.markup.inlines import inline_rules
 from sync.cleaning.markup.rendering import render
+
+# Only there does a per cent sign begin a comment.
+_OF_MYST = re.compile(r"(?m)(?:```|:::)\{[a-z]|\{(?:ref|doc|term)\}`|^\([\w-]++\)=$")
 
 
 def _parser() -> MarkdownIt:
@@ -28,7 +33,8 @@ _BLOCKS = _parser().disable(["inline", "text_join", "footnote_tail"])
 def to_html(markdown: str, is_typed: bool = False) -> str:
     """In what was typed into a mail or a form, a quote ends with its last marked line."""
     parser = _WITHOUT_LINKS if has_many_open_brackets(markdown) else _PARSER
-    return render(parser.parse(markdown, {"is_typed": is_typed}))
+    setting = {"is_typed": is_typed, "is_myst": bool(_OF_MYST.search(markdown))}
+    return render(parser.parse(markdown, setting))
 
 
 def code_lines(markdown: str) -> list[range]:

@@ -13,6 +13,7 @@ _INDENTED = re.compile(r'(?:!!!|\?\?\?\+?) *+([\w-]++)[\w -]*+(?:"(.*)")?|===[!+
 _FENCED = re.compile(r"(?::{3,}+|/{3,}+) *+(?:\{([\w:-]++)\}|([\w-]*+))(.*)")
 _DIRECTIVE = re.compile(r"\{([a-z][\w:-]*+)\}(.*)|mdx-code-block")
 _OPTION = re.compile(r":([\w-]++):(?: ++(.*))?")
+_YAML_OPTION = re.compile(r"(type|open|new|select|attrs): ++(.*)")
 _MACRO = re.compile(r"\{(?:(start|end)_(\w++)|([a-z]\w*+)((?:\|[^{}|]*+)++)|[a-z]++_\w++)\}")
 # Attributes of a block, a place for the contents, an abbreviation and a link's target.
 _SAYS_NOTHING = re.compile(
@@ -30,8 +31,8 @@ Rule = Callable[[StateBlock, int, int, bool], bool]
 
 def block_rules(parser: MarkdownIt) -> None:
     ruler = parser.block.ruler
-    rules: list[Rule] = [_comment, _tags, _indented, _fenced, _meaning, _one_line, _after_quote]
-    for rule in rules:
+    rules: list[Rule] = [_comment, _tags, _indented, _fenced, _next_tab, _meaning, _one_line]
+    for rule in (*rules, _after_quote):
         ruler.before("table", rule.__name__, rule, {"alt": ["paragraph", "blockquote"]})
     ruler.at("code", _code)
     ruler.at("fence", _fence, {"alt": ["paragraph", "reference", "blockquote", "list"]})
@@ -94,6 +95,9 @@ def _resume(state: StateBlock, line: int, end: int, at: int) -> None:
 
 
 def _comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    if state.env.get("is_myst") and _begins(state, line, "%"):
+        state.line = state.line if silent else line + 1
+        return True
     if not _begins(state, line, "<!--"):
         return False
     if not silent:
@@ -191,17 +195,36 @@ def _fenced(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         title = title[1:-1] if title.startswith("[") and title.endswith("]") else title
         title, closed, _ = title.rpartition(":::") if title.endswith(":::") else (title, "", "")
         opened.append(name or "div")
-        _push(state, Tag(opened[-1], {"title": title} | attributes | _options(state, end)))
+        attributes |= _options(state, end, _YAML_OPTION if match[0][0] == "/" else _OPTION)
+        _push(state, Tag(opened[-1], {"title": title} | attributes))
         if not closed:
             return True
+    if opened[-1:] == ["=="]:
+        opened.pop()
+        _push(state, Tag("tab", closes=True))
     if opened:
         _push(state, Tag(opened.pop(), closes=True))
     return True
 
 
-def _options(state: StateBlock, end: int) -> dict[str, str]:
+def _next_tab(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`== Title`, within VitePress's `:::tabs`."""
+    opened: list[str] = state.env.get("fenced", [])
+    if opened[-1:] not in (["tabs"], ["=="]) or not _begins(state, line, "== "):
+        return False
+    if not silent:
+        if opened[-1] == "==":
+            _push(state, Tag("tab", closes=True))
+        else:
+            opened.append("==")
+        _push(state, Tag("tab", {"title": _words(state, line)[3:]}))
+        state.line = line + 1
+    return True
+
+
+def _options(state: StateBlock, end: int, form: re.Pattern[str] = _OPTION) -> dict[str, str]:
     options = {}
-    while state.line < end and (option := _OPTION.fullmatch(_words(state, state.line))):
+    while state.line < end and (option := form.fullmatch(_words(state, state.line))):
         options[option[1]] = option[2] or ""
         state.line += 1
     return options
@@ -225,12 +248,14 @@ def _fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         token.content = state.getLines(state.line, last, state.sCount[line], True)
     else:
         state.tokens.pop()
-        _push(state, Tag(name, {"title": title} | options))
+        # Docusaurus's block is no element: it may open one that a later block closes.
+        _push(state, Tag(name, {"title": title} | options, is_empty=not directive[1]))
         # A paragraph looks for its end as far as `lineMax`.
         line_max, state.lineMax = state.lineMax, last
         _body(state, state.line, last, state.blkIndent)
         state.lineMax = line_max
-        _push(state, Tag(name, closes=True))
+        if directive[1]:
+            _push(state, Tag(name, closes=True))
     state.line = after
     return True
 

@@ -17,6 +17,8 @@ _REFERENCE = re.compile(r"\[([^\[\]]{1,200}+)\]\[(?:\w{1,50}+[.-][\w.-]{1,100}+)
 ICON = re.compile(r":((?:material|octicons|fontawesome|simple|lucide)-[\w-]{1,80}+):")
 _KEYS = re.compile(r"\+\+([\w-]{1,20}+(?:\+[\w-]{1,20}+){0,5}+)\+\+")
 _MARKED = re.compile(r"==(?=\w)([^=\n]{1,300}+)(?<=\S)==(?![\w=])")
+# CriticMarkup's addition, highlight or replacement.
+_EDITED = re.compile(r"\{(?:\+\+|==|~~[^{}~]{0,500}+~>)([^{}]{1,500}?)(?:\+\+|==|~~)\}")
 _LONGEST_PENDING = 1000
 
 
@@ -73,7 +75,7 @@ def _short_forms(state: StateInline, silent: bool) -> bool:
         tag = Tag("role", {"text": emoji})
     elif not silent and (match := _REFERENCE.match(*where)):
         tag = Tag("role", {"text": inline_text(match[1])})
-    elif match := _MARKED.match(*where):
+    elif match := _MARKED.match(*where) or _EDITED.match(*where):
         tag = Tag("role", {"text": match[1]})
     else:
         return False

@@ -17,7 +17,7 @@ from sync.cleaning.templates.including import Include, include_in, includes_of
 from sync.cleaning.templates.modules import Component
 from sync.cleaning.templates.nesting import Node, nested
 from sync.cleaning.templates.scanning import Piece, scan
-from sync.cleaning.templates.shortcodes import shortcode_text
+from sync.cleaning.templates.shortcodes import shortcode_text, unshown_shortcodes
 
 GAP = "…"
 MOST_INCLUDES = 200
@@ -60,6 +60,8 @@ class Filler:
             if piece.kind == "module":
                 self._declare(piece.parts, context)
         components = {name for name, is_ in context.scope.items() if isinstance(is_, Component)}
+        if self._folder:
+            components |= unshown_shortcodes(pieces, self._folder, context.files[-1])
         return self._all(nested(pieces, components), context)
 
     def _all(self, nodes: Sequence[Node], context: _Context) -> str:
@@ -71,6 +73,8 @@ class Filler:
         match piece.kind:
             case "comment" | "module":
                 return ""
+            case "condition":
+                return self._gap(piece, "its condition cannot be checked")
             case "heading id":
                 return f"{{#{piece.parts['id']}}}"
             case "escaped":
@@ -95,6 +99,8 @@ class Filler:
 
     def _gap(self, piece: Piece, why: str = "", instead: str | None = None) -> str:
         source = " ".join((piece.tag or piece).source[:120].split())
+        if piece.kind == "condition":
+            source = source.partition("<")[0] + GAP
         self.unfilled[f"{source} ({why})" if why else source] = None
         if _AMONG_ATTRIBUTES.search(piece.before):
             return ""
@@ -132,7 +138,8 @@ class Filler:
         if piece.in_code and not (is_declared and piece.before.strip()[-1:] in ("", ">")):
             return piece.source
         if not (is_declared or name == "frontMatter" or (is_mdx and name[0] in "\"'")):
-            return self._gap(piece) if name == "props" else piece.source
+            is_prop = name == "props" or (is_mdx and len(context.files) > 1 and not is_attribute)
+            return self._gap(piece) if is_prop else piece.source
         text = text_of(value_of(expression, context.scope))
         if is_attribute:
             return f'"{escape(text or "")}"'
@@ -157,7 +164,9 @@ class Filler:
             wanted := include_in(tag, self._arguments(tag, context))
         ):
             return self._include(piece, wanted, context, is_example=False)
-        if piece.source == tag.source and not node.body and (text := self._shortcode(tag, context)):
+        if node.branches and tag.source.startswith("{{"):
+            return ""  # Only an unshown shortcode is given its body.
+        if piece.source == tag.source and (text := self._shortcode(tag, context)):
             return self._counted(piece, text)
         if tag.source.startswith("{") and "{{" in tag.source[2:]:
             return piece.source[:2] + self._file(piece.source[2:], context, is_code=True)
@@ -199,13 +208,17 @@ class Filler:
         """Text under a condition that cannot be checked may be for a few readers only."""
         for piece, body in node.branches:
             assert piece.tag
+            if piece.tag.name == "else":
+                return body
             condition = _words_after_name(piece.tag)
             unknown = [name for name in names_in(condition) if value_of(name, scope) is None]
             if unknown and self._folder is None:
                 return body
             if any(not name.startswith(("include.", "page.")) for name in unknown):
                 self._gap(piece, "its condition cannot be checked")
-            if piece.tag.name == "else" or holds(condition, scope) != (piece.tag.name == "unless"):
+                if piece.tag.name == "unless":
+                    continue
+            if holds(condition, scope) != (piece.tag.name == "unless"):
                 return body
         return ()
 

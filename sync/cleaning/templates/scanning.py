@@ -17,6 +17,7 @@ _COMMENT = (
     r"|\{%-? *comment *-?%\}.*?(?:\{%-? *endcomment *-?%\}|\Z)"
     r"|\{\{-? ?/\*.*?(?:\*/ ?-?\}\}|\Z)|\{\{!--.*?(?:--\}\}|\Z)|\{\{![^{}]*+\}\}"
     r"|\{\{[<%] ?comment ?[>%]\}\}.*?(?:/comment ?[>%]\}\}|\Z)|\{#[^{}#]*+#\}"
+    r"|\{::comment\}.*?(?:\{:/(?:comment)?\}|\Z)|\{>>[^{}]*?<<\}|\{--[^{}]*?--\}"
     # Obsidian's, but not a merge tag such as %%name%%.
     r"|(?<![\w%])%%(?!\w++%%)(?:[^%]++|%(?!%))++%%(?!\w)"
     r"|^\[[^\[\]\n]{0,20}+\]: *+(?:#|<>) ++[(\"'][^\n]*+)"
@@ -39,12 +40,13 @@ _FORMS = {
     "heading id": r"\{/\* *+#(?<id>[\w-]++) *+\*/\}$|\\\{#(?<id>[\w-]++)\\?\}$",
     "comment": _COMMENT,
     "module": _MODULE,
+    "condition": r"(?=\{[^{}<>\n]{1,100}?(?:&&|\?)\s{0,20}+\(?\s{0,20}+<)" + balanced("{", "}"),
     "variable": r"\{\{-?(?![<%])(?<expression>[^{}]{1,500}?)-?\}\}"
     r"""|<code class="expression">(?<expression>[^<>]{1,200}+)</code>""",
     "expression": r"""\{ *+(?<expression>[A-Za-z_][\w.]{0,100}+|"[^"\n{}]*+"|'[^'\n{}]*+') *+\}""",
 }
 _PATTERNS = {kind: regex.compile(form, regex.MULTILINE) for kind, form in _FORMS.items()}
-_ONLY_IN_PROSE = ("comment", "module", "heading id", "listing", "directive")
+_ONLY_IN_PROSE = ("comment", "module", "condition", "heading id", "listing", "directive")
 _OPENER = regex.compile(
     r"(?<!\\)(?:\{|<(?:!--|<< |/?[A-Z]|code class=\"e)|%%)|\\\{#|(?<![-;])-++8<"
     r"|(?:(?<!`)```++|(?<!:):::++)\{|^(?:import |export |\[|::: ?v-pre)",

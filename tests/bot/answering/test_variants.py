@@ -1,7 +1,7 @@
 import pytest
 
 from bot.answering.variants import Variants
-from bot.answers import Question
+from bot.answers import Outcome, Question
 from retrieval.chunking import chunk
 from retrieval.terms import Terms
 from tests.sources import describe
@@ -54,3 +54,5 @@ def test_the_quote_is_from_the_customers_tab_or_else_from_all(make_app, tmp_path
     assert named.text == "**macOS**\n\nMove the Library folder to the Bin."
     both = app.ask(Question("How do I clear the cache?"), origin="test").text
     assert all(words in both for words in ("Windows", "AppData", "macOS", "Bin"))
+    lacking = app.ask(Question("How do I clear the cache on Linux?"), origin="test")
+    assert lacking.outcome is not Outcome.ANSWERED

@@ -79,7 +79,7 @@ def test_folds_fields_and_unknown_components_head_their_text(source, heading):
 def test_short_tabs_stay_in_their_step_and_long_ones_interrupt_the_list():
     source = '1. Get it.\n\n    === "macOS"\n\n        {}\n\n2. Sign in.'
     assert clean_markdown(source.format("Drag it.")).markdown == (
-        "1. Get it.\n\n   **macOS:**\n\n   Drag it.\n2. Sign in."
+        "1. Get it.\n\n   - **macOS:**\n\n     Drag it.\n2. Sign in."
     )
     long = "Drag it over. " * 50 + "Done."
     assert places(source.format(long)) == {
@@ -139,3 +139,49 @@ def test_a_tag_that_shows_nothing_is_reported_and_is_no_label():
     page = clean_markdown("{settings_tab|your-account}\n\n2. Save.\n\n<PriceTable />")
     assert page.markdown == "2. Save."
     assert page.unfilled == ("{settings_tab|your-account}", "<PriceTable />")
+
+
+@pytest.mark.parametrize(
+    ("source", "stored"),
+    [
+        (
+            '```mdx-code-block\n<Tabs><TabItem value="macOS">\n```\n\nDrag it.\n\n'
+            "```mdx-code-block\n</TabItem></Tabs>\n```",
+            "## macOS {#:tab}\n\nDrag it.",
+        ),
+        (
+            '{{< tabs items="A,B" >}}\n{{< tab >}}One.{{< /tab >}}\n{{< tab >}}Two.{{< /tab >}}\n'
+            "{{< /tabs >}}",
+            "## A {#:tab}\n\nOne.\n\n## B {#:tab}\n\nTwo.",
+        ),
+        (
+            ":::tabs\n== A\nOne.\n== B\nTwo.\n:::\nAll.",
+            "## A {#:tab}\n\nOne.\n\n## B {#:tab}\n\nTwo.\n\n##\n\nAll.",
+        ),
+        (
+            '1. Get it.\n\n    === "A"\n        One.\n\n    Then check.',
+            "1. Get it.\n   - **A:** One.\n\n   Then check.",
+        ),
+        ("SSO <CheckIcon /> API <FontAwesomeIcon icon={faTimes} />", "SSO ✓ API ✗"),
+        ("Click :material-cog: now.", "Click (cog) now."),
+        ('## Set up <Badge text="Pro" />', "## Set up Pro {#set-up}"),
+    ],
+)
+def test_other_spellings_of_tabs_and_icons(source, stored):
+    assert clean_markdown(source).markdown.split() == stored.split()
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        "{false && <p>Secret</p>}",
+        '<div v-if="false">Secret</div>',
+        "{::comment}\nSecret\n{:/comment}",
+        "{>>Secret<<} {--Secret--}",
+        "(label)=\n% Secret",
+        "<table><tr><th>A</th><th data-hidden>B</th></tr><tr><td>a<td>Secret</table>",
+    ],
+)
+def test_what_no_reader_sees_is_not_stored(unseen):
+    markdown = clean_markdown(f"Before.\n\n{unseen}\n\nAfter.").markdown
+    assert "Secret" not in markdown and "Before." in markdown and "After." in markdown

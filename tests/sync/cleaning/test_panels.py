@@ -101,7 +101,8 @@ def test_the_only_panel_that_was_built_is_the_chosen_one():
     )
     copy = '<div><button aria-label="Copy"></button><div aria-hidden="true">Copy</div></div>'
     assert paths(f'<div>{strip}{copy}</div><div><div role="tabpanel">{B}</div></div>') == {
-        "Run it.": ("PC",)
+        "Run it.": ("PC",),
+        "": ("Mac",),
     }
 
 

@@ -112,8 +112,10 @@ def test_a_hugo_projects_own_shortcodes_are_filled_in_and_are_no_articles(tmp_pa
         "layouts/shortcodes/plan.md": 'Only on **{{ .Get "name" }}**.',
         "layouts/shortcodes/version.html": "{{- .Site.Params.version -}}",
         "layouts/shortcodes/program.html": "<p>Some {{ if .x }}logic{{ end }}.</p>",
+        "layouts/shortcodes/aside.html": "{{ if hugo.IsServer }}{{ .Inner }}{{ end }}",
         "archetypes/default.md": "# New page\n\nWrite here.",
     }
     page = '{{% plan name="Pro" %}}\n\nUse {{< version >}}.\n\n{{< program >}}'
+    page += "\n\n{{< aside >}}For editors.{{< /aside >}}"
     found = stored(tmp_path, page, files, "content/page.md")
     assert found == {"content/page.md": "Only on **Pro**.\n\nUse 3.2."}
