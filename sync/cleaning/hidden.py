@@ -42,8 +42,10 @@ def is_hidden(attributes: Mapping[str, str]) -> bool:
 def drop_hidden(root: HtmlElement) -> None:
     """Reads the page's own style sheets, so it comes before they are removed."""
     page = _Page(_hiding_selectors(root), _opened_ids(root))
-    # GitBook hides a column by its header.
-    for header in root.xpath("//th[@data-hidden][not(@data-hidden = 'false')]")[::-1]:
+    # GitBook hides a column by its header. That of a card's target is the card's link.
+    for header in root.xpath("//th[@data-hidden][not(@data-hidden='false' or @data-card-target)]")[
+        ::-1
+    ]:
         place = header.xpath("count(preceding-sibling::*) + 1")
         for cell in header.xpath("ancestor::table[1]//tr/*[$place]", place=place):
             cell.drop_tree()
