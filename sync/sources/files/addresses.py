@@ -23,9 +23,7 @@ def address_of(name: str, page: Cleaned, base_url: str | None, generator: Genera
     canonical = absolute_url(page.canonical_url or "", None)
     if not base_url:
         return canonical
-    if generator.root_of(name).startswith("docs/"):
-        # For a versioned project, the site's address and that of its docs do equally well.
-        base_url = base_url.rstrip("/").removesuffix("/docs")
+    base_url = generator.site_of(base_url)
     is_ours = canonical and f"{canonical}/".startswith(below(base_url, ""))
     if canonical and is_ours and not is_in_another_release(name, canonical):
         return canonical

@@ -10,7 +10,9 @@ from sync.cleaning import Cleaned
 from sync.cleaning.front_matter import split_front_matter, with_fields
 from sync.cleaning.templates import Fragment, NotIncluded
 from sync.sources.files.decoding import read_text
-from sync.sources.files.variables import site_variables
+from sync.sources.files.generators import Generator, Sphinx
+from sync.sources.files.snippets import appended_snippets, snippet_folders
+from sync.sources.files.variables import site_variables, sphinx_variables
 from sync.sources.limits import PAGE_BYTES, Unreadable, check_size
 
 FRAGMENT_FOLDERS = ("include", "includes", "_includes", "_partials", "_snippets", "_layouts")
@@ -23,27 +25,42 @@ _RECORDS = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx")
 
 
 class Includes:
-    def __init__(self, root: Path, why_withheld: Callable[[Path, Cleaned], str | None]) -> None:
+    def __init__(
+        self, root: Path, why_withheld: Callable[[Path, Cleaned], str | None], generator: Generator
+    ) -> None:
         self.used: set[str] = set()
         """The names of the files that were included."""
         self.for_this_page: set[Path] = set()
         """Those of them since the caller last emptied it."""
         self._root = root
+        self._generator = generator
+        self._snippets = snippet_folders(generator)
         self._real_root = root.resolve()
         self._why_withheld = why_withheld
         self._found: dict[tuple[str, Path], Path | None] = {}
 
     @cached_property
     def variables(self) -> Mapping[str, Any]:
-        return site_variables(self._root, self._may_read)
+        found, folder = site_variables(self._root, self._may_read), self._generator.folder
+        if isinstance(self._generator, Sphinx) and folder and self._may_read(folder / "conf.py"):
+            found |= sphinx_variables(self._generator.settings)
+        return found
 
-    def read(self, reference: str, near: str) -> Fragment:
+    @cached_property
+    def appended(self) -> str:
+        """What ends every Markdown page. One that lies outside is no flaw of each of them."""
+        names = (
+            name for name in appended_snippets(self._generator) if self._find(name, self._root)
+        )
+        return "".join(f'\n\n--8<-- "{name}"\n' for name in names)
+
+    def read(self, reference: str, near: str, is_table: bool = False) -> Fragment:
         key = reference, (self._root / near).parent
         if key not in self._found:
             self._found[key] = self._find(*key)
         if (path := self._found[key]) is None:
             raise NotIncluded("no such file in the source's folder")
-        fragment = self._text_of(path)
+        fragment = self._text_of(path, is_table)
         self.used.add(fragment.name)
         self.for_this_page.add(path)
         return fragment
@@ -65,17 +82,20 @@ class Includes:
             bases = bases[:1]
         elif reference.startswith(("/", "@")):
             bases = [self._root, *bases]
+        yield from (base / name for base in self._snippets)
         for base in bases:
-            for searched in _SEARCHED:
+            # With a base_path, MkDocs no longer counts from the project's folder.
+            is_replaced = bool(self._snippets) and base == self._generator.folder
+            for searched in _SEARCHED[is_replaced:]:
                 for ending in ("", ".md", ".mdx", ".html", ".liquid", "/index.md"):
                     yield base / searched / f"{name}{ending}"
 
-    def _text_of(self, path: Path) -> Fragment:
+    def _text_of(self, path: Path, is_table: bool) -> Fragment:
         real = path.resolve()
         if not real.is_relative_to(self._real_root):
             raise NotIncluded("it lies outside the source's folder")
         is_private = real.name.startswith(".") or ".git" in real.relative_to(self._real_root).parts
-        if is_private or real.suffix.lower() in _RECORDS:
+        if is_private or (real.suffix.lower() in _RECORDS and not is_table):
             raise NotIncluded("hidden files and tables of records are never included")
         try:
             check_size(path, PAGE_BYTES)

@@ -14,8 +14,6 @@ from sync.cleaning.cleaned import NEEDS_JAVASCRIPT
 from sync.cleaning.front_matter import opening_marks, split_front_matter
 from sync.cleaning.markdown import Setting, convert, opening_title
 from sync.cleaning.marks import stamps_on
-from sync.cleaning.templates import fill_in
-from sync.cleaning.templates.restructured import with_includes
 from sync.cleaning.transcripts import is_transcript
 from sync.cleaning.visibility import FOR_STAFF, Visibility
 from sync.source import Event, Gone, Notice, Upsert
@@ -33,6 +31,7 @@ from sync.sources.sandbox import confined, converted
 _BINARY = (".pdf", ".docx")
 PAGE_SUFFIXES = (*BUILT_SUFFIXES, *HTML_SUFFIXES, ".txt", *_BINARY)
 _FRAGMENT = "a fragment that other pages include"
+_DATA = "data from which pages are built. To read it as records, add it as a source of its own"
 _FOR_MODELS = re.compile(r"llms(?:-[\w-]+)?\.txt")
 _REPEATS = "a list or a copy of a site's pages. Add the pages, or the web address of llms.txt"
 _CHAT = f"a chat transcript or a mail. {FOR_STAFF}; to publish it, add --kind articles"
@@ -49,11 +48,27 @@ class Pages:
     takes_chats: bool
     files: Sequence[File]
     columns: Columns
+    is_folder: bool
+
+    def notices(self) -> list[Notice]:
+        return list(map(Notice, self._project.exclusions.notices)) if self.is_folder else []
+
+    def why_no_records(self, file: File) -> str | None:
+        is_data = self.is_folder and self._project.is_data(file)
+        return _DATA if is_data else self.why_off_the_site(file)
+
+    def why_off_the_site(self, file: File) -> str | None:
+        """To add one file is to ask for it."""
+        return self._project.exclusions.why_withheld(file.path) if self.is_folder else None
 
     def read(self, file: File) -> Iterator[Event]:
         key, suffix = DocumentKey(file.name), file.path.suffix.lower()
         if self._project.is_part(file):
             yield Gone(key, _FRAGMENT)
+            return
+        if reason := self.why_off_the_site(file):
+            is_fragment = suffix in BUILT_SUFFIXES and self._project.is_fragment(file)
+            yield Gone(key, _FRAGMENT if is_fragment else reason)
             return
         if _FOR_MODELS.fullmatch(name := file.path.name.lower()) and (
             name == "llms.txt" or self._has_other_pages
@@ -78,13 +93,17 @@ class Pages:
             return
         is_restructured = file.path.suffix.lower() == ".rst"
         project.includes.for_this_page.clear()
-        filled = (with_includes if is_restructured else fill_in)(text, file.name, project.includes)
+        filled = project.filled(file, text)
 
         def events() -> Iterator[Event]:
             setting = project.setting_of(file.name, filled)
             head = replace(filled, markdown="")
             page = converted(_converted, filled.markdown, head, setting, is_restructured)
-            event = self._event(file, replace(page, title=page.title or _heading_of(page)))
+            page = replace(page, title=page.title or _heading_of(page))
+            # Above them, a lead would hide the opening lines that mark a page as a draft.
+            if (lead := project.lead_of(page)) and not self._why_marked(file.path, page):
+                page = _with_lead(page, converted(_converted, lead, head, setting, False).markdown)
+            event = self._event(file, page)
             written = last_written(file.path, *project.includes.for_this_page)
             yield replace(event, untouched_since=written) if isinstance(event, Upsert) else event
 
@@ -104,7 +123,8 @@ class Pages:
 
     @cached_property
     def _project(self) -> Project:
-        return Project(self.root, self.files, self.base_url, self._why_not_included)
+        rules = self._why_not_included, self.visibility.for_staff
+        return Project(self.root, self.files, self.base_url, *rules)
 
     def _convert(self, file: File) -> Iterator[Event]:
         path, url = file.path, self._project.address_of(file.name, Cleaned(None, ""))
@@ -162,6 +182,12 @@ def _converted(text: str, head: Cleaned, setting: Setting, is_restructured: bool
     from sync.cleaning.restructured import convert_restructured
 
     return convert_restructured(page, setting)
+
+
+def _with_lead(page: Cleaned, lead: str) -> Cleaned:
+    title, _, rest = page.markdown.partition("\n\n")
+    parts = (title, lead, rest) if title.startswith("# ") else (lead, page.markdown)
+    return page if lead in page.markdown else replace(page, markdown="\n\n".join(parts).strip())
 
 
 def _read_binary(path: Path, url: str | None) -> Iterator[tuple[Cleaned, int]]:

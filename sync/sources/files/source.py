@@ -89,8 +89,11 @@ class FileSource:
         is_folder = self._is_zip or root == self._path
         takes_chats = self._kind is Kind.ARTICLE or self._visibility.for_staff
         rules = self._visibility, partial(self._why_withheld, root), takes_chats
-        pages = Pages(root, self._base_url, self._shortcuts, *rules, files, self._columns)
+        pages = Pages(
+            root, self._base_url, self._shortcuts, *rules, files, self._columns, is_folder
+        )
         files = [file for file in files if not pages.wiki.repeats(file.path)]
+        yield from pages.notices()
         if (count := _count(files)) is not None:
             yield Expected(count)
 
@@ -161,6 +164,10 @@ class FileSource:
             return chain([Skipped(file.name, reason)], records.disown(file))
         if suffix in _UNSUPPORTED:
             raise Unreadable(f"{suffix} files are not read. Save it as {_UNSUPPORTED[suffix]}.")
+        if suffix in RECORD_SUFFIXES and (reason := pages.why_no_records(file)):
+            # Most are settings, such as package.json, and not worth a word.
+            held = list(records.disown(file))
+            return iter([Skipped(file.name, reason), *held] if held else [])
         if suffix in RECORD_SUFFIXES:
             return records.read(file)
         if self._kind is Kind.TICKET:

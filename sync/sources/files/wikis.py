@@ -115,7 +115,7 @@ class Wiki:
         for parent in self._above(path):
             if reason := self._why_parent_is_withheld(parent):
                 return reason if parent == path else f'below "{parent.name}": {reason}'
-        return self._why_row_is_withheld(path)
+        return self._why_name_withholds(path) or self._why_row_is_withheld(path)
 
     def text_of(self, path: Path) -> str:
         """Without the properties that are not for readers."""
@@ -144,6 +144,16 @@ class Wiki:
             or self._why_marked(path, page)
             or self._why_row_is_withheld(path)
         )
+
+    def _why_name_withholds(self, path: Path) -> str | None:
+        """A page is a folder in a wiki, even before anything lies below it."""
+        title = NOTION_ID.sub("", path.stem)
+        if path in self._crumbs:
+            title = path.stem.rpartition("_")[0].replace("-", " ")
+        is_page = title != path.stem and path.suffix in (".md", ".html") and len(self._paths) > 1
+        if is_page and self._visibility.why_folder_is_withheld(title):
+            return self._why_title_withholds(title)
+        return None
 
     def _why_title_withholds(self, title: str) -> str | None:
         rules = self._visibility

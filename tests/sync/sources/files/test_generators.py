@@ -1,11 +1,17 @@
 """Citations and links go where the generator puts the page and its headings."""
 
+from pathlib import PurePosixPath
+
 import pytest
 
 from retrieval.chunking import chunk
 from tests.sync.sources.files.reading import Listing, write
 
 BASE = "https://example.com/help"
+DOCUSAURUS = "docusaurus.config.js"
+FRENCH = "i18n/fr/docusaurus-plugin-content-docs/current"
+PERMALINKS = "[permalinks]\na = '/:year/:slug/'\n[permalinks.page]\nb = '/:sections[1:]/:filename'"
+REWRITES = "{ rewrites: { 'x.md': 'y.md', 'pkg/:name/src/:rest*': ':name/:rest*' } }"
 JEKYLL = "permalink: pretty\ncollections:\n  kb:\n    permalink: /answers/:path/"
 
 
@@ -37,15 +43,23 @@ def read(folder, files, below=""):
         ("_config.yml", "", "a/b.md", "", "/a/b.html"),
         ("_config.yml", JEKYLL, "_kb/a/b.md", "", "/answers/a/b/"),
         ("_config.yml", JEKYLL, "_posts/2024-03-01-b.md", "", "/2024/03/01/b/"),
+        (DOCUSAURUS, "{}", "src/pages/a/b.md", "", "/a/b"),
+        (DOCUSAURUS, "{}", "blog/2024-05-01-hi/index.md", "", "/blog/2024/05/01/hi"),
+        (DOCUSAURUS, "{}", f"{FRENCH}/01-a.md", "", "/fr/docs/a"),
+        (DOCUSAURUS, "{ docs: { routeBasePath: 'kb' } }", "docs/a.md", "", "/kb/a"),
+        ("hugo.toml", PERMALINKS, "content/a/b.md", "date: 2024-01-02", "/2024/page/"),
+        ("hugo.toml", PERMALINKS, "content/b/c/d.md", "", "/c/d/"),
+        (".vitepress/config.js", REWRITES, "pkg/a/src/b/c.md", "", "/a/b/c.html"),
         ("conf.py", "", "a/b.md", "", "/a/b.html"),
     ],
 )
 def test_a_page_is_cited_and_linked_at_its_address(tmp_path, marker, settings, name, front, path):
     page = f"---\ntitle: Page\n{front}\n---\nText."
-    linking = f"# Other\n\n[See](<../{name}#part>)"
-    pages = read(tmp_path, {marker: settings, name: page, "x/other.md": linking})
+    other = name.replace(PurePosixPath(name).name, "other.md")
+    linking = f"# Other\n\n[See](<{PurePosixPath(name).name}#part>)"
+    pages = read(tmp_path, {marker: settings, name: page, other: linking})
     assert pages[name].url == BASE + path
-    assert pages["x/other.md"].text.endswith(f"[See]({BASE}{path}#part)")
+    assert pages[other].text.endswith(f"[See]({BASE}{path}#part)")
 
 
 def test_the_settings_may_lie_above_the_folder(tmp_path):
