@@ -68,9 +68,8 @@ class Exclusions:
                 self._rules.append(rule)
             if covers_all:
                 outcome = _READ_ANYWAY if is_asked_for else _NOTHING_READ
-                self.notices.append(
-                    f"{self._name} keeps all of this source off its site ({rule.setting}). {outcome}"
-                )
+                fact = f"{self._name} keeps all of this source off its site ({rule.setting})."
+                self.notices.append(f"{fact} {outcome}")
 
     def why_withheld(self, path: Path, drafts_only: bool = False) -> str | None:
         for rule in self._rules:

@@ -22,11 +22,15 @@ _SEARCHED = ("", *FRAGMENT_FOLDERS, "snippets", "content")
 _LEVELS_ABOVE = 3
 # They may hold tickets, or rows that are not public.
 _RECORDS = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx")
+_UNKNOWN = Generator()
 
 
 class Includes:
     def __init__(
-        self, root: Path, why_withheld: Callable[[Path, Cleaned], str | None], generator: Generator
+        self,
+        root: Path,
+        why_withheld: Callable[[Path, Cleaned], str | None],
+        generator: Generator = _UNKNOWN,
     ) -> None:
         self.used: set[str] = set()
         """The names of the files that were included."""

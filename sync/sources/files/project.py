@@ -13,6 +13,7 @@ from sync.cleaning.front_matter import split_front_matter, with_fields
 from sync.cleaning.markdown import Setting, opening_title
 from sync.cleaning.targets import labels_in, underlined_title, with_titles, without_opening_labels
 from sync.cleaning.templates import fill_in
+from sync.cleaning.templates.csv_tables import with_tables
 from sync.cleaning.templates.restructured import with_includes
 from sync.sources.files.addresses import BUILT_SUFFIXES, MARKDOWN_SUFFIXES, Links, address_of
 from sync.sources.files.detection import generator_of
@@ -46,6 +47,8 @@ class Project:
         if file.path.suffix.lower() not in MARKDOWN_SUFFIXES:
             return with_includes(text, file.name, self.includes)
         page = fill_in(text + self.includes.appended, file.name, self.includes)
+        if isinstance(self._generator, Sphinx):
+            page = with_tables(page, file.name, self.includes)
         if isinstance(self._generator, GitBook):
             markdown = with_titles(page.markdown, partial(self._title_at, file.name))
             page = replace(page, markdown=markdown)

@@ -12,7 +12,7 @@ DOCUSAURUS = "docusaurus.config.js"
 FRENCH = "i18n/fr/docusaurus-plugin-content-docs/current"
 PERMALINKS = "[permalinks]\na = '/:year/:slug/'\n[permalinks.page]\nb = '/:sections[1:]/:filename'"
 REWRITES = "{ rewrites: { 'x.md': 'y.md', 'pkg/:name/src/:rest*': ':name/:rest*' } }"
-JEKYLL = "permalink: pretty\ncollections:\n  kb:\n    permalink: /answers/:path/"
+JEKYLL = "permalink: pretty\ncollections:\n  kb:\n    output: true\n    permalink: /answers/:path/"
 
 
 def read(folder, files, below=""):

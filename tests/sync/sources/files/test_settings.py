@@ -139,12 +139,12 @@ def test_sphinx_fills_in_values_tables_and_references(tmp_path):
         "a.rst": "Top\n===\n\n|app|, |release|, :ref:`pay`\n\n"
         ".. csv-table::\n   :file: p.csv\n   :header-rows: 1\n",
         "p.csv": "Plan,Price\nPro,20",
-        "b.md": "(pay)=\n# Paying\n\nIn {{ days }} days.",
+        "b.md": "(pay)=\n# Paying\n\n```{csv-table}\n:file: p.csv\n```\n\nIn {{ days }} days.",
     }
     listing = read(tmp_path, files)
     assert "Acme 3.1, 3.1, [Paying](https://example.com/b.html#pay)" in listing.items["a.rst"].text
     assert "| Pro | 20 |" in listing.items["a.rst"].text
-    assert listing.items["b.md"].text.endswith("In 30 days.")
+    assert listing.items["b.md"].text.endswith("| Pro | 20 |\n\nIn 30 days.")
     assert not listing.skipped
 
 
