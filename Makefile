@@ -12,7 +12,7 @@ demo: install
 
 # One worker more than two cores, since many tests wait on sockets and time-outs.
 test: install
-	$(BIN)/python -m pytest --numprocesses 3 $(PYTEST_ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 -m "not long" $(PYTEST_ARGS)
 
 lint: install
 	$(BIN)/ruff check .

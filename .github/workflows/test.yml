@@ -65,3 +65,4 @@ jobs:
           key: models-${{ hashFiles('retrieval/languages.py') }}
       - run: make install
       - run: make test
+      - run: make test PYTEST_ARGS="-m long"

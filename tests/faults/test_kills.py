@@ -17,6 +17,7 @@ async def stage(tmp_path):
         yield stage
 
 
+@pytest.mark.long
 async def test_kills_between_posting_and_recording_and_in_a_sync_cost_nothing(stage):
     for server in stage.servers:
         # A post's first update marks it as being sent, and its second as sent.

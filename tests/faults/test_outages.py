@@ -50,6 +50,7 @@ async def test_database_goes_away_between_a_post_and_its_record(tmp_path, postgr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+@pytest.mark.long
 async def test_full_disk_loses_nothing_and_sync_works_beside_run(tmp_path):
     import resource
 

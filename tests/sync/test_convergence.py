@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from itertools import count
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlmodel import select
@@ -93,6 +94,7 @@ class World:
 
 @settings(derandomize=True, deadline=None, max_examples=12)
 @given(st.sampled_from(list(ORIGINS)), st.lists(STEPS, min_size=8, max_size=20))
+@pytest.mark.long
 def test_any_series_of_edits_deletions_and_failures_converges(empty_tables, origin, steps):
     with ExitStack() as stack:
         world = World(ORIGINS[origin], empty_tables, stack)

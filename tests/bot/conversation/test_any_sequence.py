@@ -75,6 +75,7 @@ def passages_in(replies):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DESKHAND_TEST_SEEDS", 2))))
 @on_both_platforms
+@pytest.mark.long
 async def test_no_passage_is_repeated_and_no_request_goes_unheard(platform, bot, seed):
     dice = random.Random(f"{platform.name} {seed}")
     customer = Customer(platform, bot, dice, direct=bool(seed % 2))

@@ -24,6 +24,7 @@ def picture(*lines, size=(700, 200)):
     return file.getvalue()
 
 
+@pytest.mark.long
 async def test_screenshot_is_read_while_others_are_answered(platform, bot):
     await bot.start()
     files = {"screen.png": picture("Invoices", ERROR)}
@@ -116,6 +117,7 @@ def test_error_lines(text, expected):
     assert error_lines(text, lambda line: False) == expected
 
 
+@pytest.mark.long
 def test_doctor_reads_a_sample_screenshot(slack, make_app):
     checks = dict(checks_for(make_app(**slack.settings())))
     assert "It works" in checks["ocr"]()[0]

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from sqlmodel import col, update
 
 from bot.store.tables import FlagRow
@@ -11,6 +12,7 @@ from tests.servers.chat_fixtures import on_both_platforms
 
 
 @on_both_platforms
+@pytest.mark.long
 async def test_questions_asked_while_down_get_one_reply_unless_an_agent_gave_it(platform, bot):
     await bot.start()
     old, _ = await bot.ask()

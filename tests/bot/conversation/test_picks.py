@@ -1,5 +1,6 @@
 """Choosing among the articles of an unsure reply."""
 
+import pytest
 from sqlmodel import update
 
 from bot.insights.figures import Result, figures_for
@@ -21,6 +22,7 @@ def results(bot):
 
 
 @on_both_platforms
+@pytest.mark.long
 async def test_a_press_posts_the_article_once_also_after_a_restart(platform, bot):
     await start_unsure(bot)
     said, offer = await bot.ask()

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from bot.store.tables import AnswerRow
 from retrieval.indexes.protocol import IndexUnavailable
 from tests.bot.fixtures import EXPORT, EXPORT_URL, UNKNOWN, cites
@@ -124,6 +126,7 @@ async def test_failures_get_an_apology_in_the_teams_words(platform, bot, tmp_pat
     assert "search is unavailable" in outage.text
 
 
+@pytest.mark.long
 async def test_failing_cut_and_stalled_posts_arrive_once(platform, bot, monkeypatch):
     monkeypatch.setattr("bot.conversation.post_failures.LONGEST_BACKOFF_SECONDS", 0)
     await bot.start(**platform.settings(timeout_seconds=1))

@@ -239,6 +239,7 @@ def test_doctor_tries_the_model_and_says_where_text_goes(make_writing_app, serve
         dict(checks_for(app))["writer"]()
 
 
+@pytest.mark.long
 def test_without_a_model_no_sdk_is_imported(tmp_path, pytestconfig):
     program = (
         "import sys; from deskhand.application import Application; import deskhand.checks;"

@@ -1,5 +1,6 @@
 """A message that is deleted in chat is in no table afterwards."""
 
+import pytest
 from sqlmodel import SQLModel
 
 from bot.store.tables import AnswerRow, MessageRow, VoteRow
@@ -27,6 +28,7 @@ async def delete(platform, bot, *messages):
 
 
 @on_both_platforms
+@pytest.mark.long
 async def test_words_leave_answers_traces_cards_and_recalls_and_the_counts_stay(platform, bot):
     agent = platform.agent
     await bot.start()
@@ -55,6 +57,7 @@ async def test_question_deleted_in_mid_answer_gets_no_reply(platform, bot):
     assert platform.posts == [] and not is_stored(bot)
 
 
+@pytest.mark.long
 async def test_relayed_copies_go_with_their_originals(platform, bot):
     await bot.start()
     request = await platform.dm(f"My account {WORD} was hacked")

@@ -85,6 +85,7 @@ async def post_corrections(platform, bot):
 
 
 @on_both_platforms
+@pytest.mark.long
 async def test_erasing_a_user_leaves_nothing_of_them_and_all_of_others(platform, articles, bot):
     _, other_answer = await leave_words_everywhere(platform, articles, bot)
     database, person = bot.app.database, platform.customer
@@ -100,6 +101,7 @@ async def test_erasing_a_user_leaves_nothing_of_them_and_all_of_others(platform,
     assert files_holding(bot.app.settings.home, MARK) == []
 
 
+@pytest.mark.long
 async def test_expiry_keeps_the_figures_and_recall(discord, articles, bot_on):
     bot = bot_on(discord)
     answer, _ = await leave_words_everywhere(discord, articles, bot)

@@ -1,6 +1,7 @@
 """Verdicts, shadow mode, the pause switch, the console link, and who may use them."""
 
 import httpx
+import pytest
 
 from bot.staff.tables import ActionRow
 from tests.bot.fixtures import EXPORT, EXPORT_URL, cites
@@ -67,6 +68,7 @@ async def test_console_link_is_private_and_opens(platform, bot):
 
 
 @on_both_platforms
+@pytest.mark.long
 async def test_a_customer_is_refused_by_every_staff_button(platform, bot):
     agent = platform.agent
     await bot.start(**platform.settings(channels=f"{platform.support},{platform.forum}:shadow"))

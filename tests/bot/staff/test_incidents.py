@@ -28,6 +28,7 @@ def heard(platform, said):
 
 
 @on_both_platforms
+@pytest.mark.long
 async def test_twenty_reports_give_one_card_a_notice_and_the_all_clear(platform, bot):
     await bot.start()
     threads = await report(platform, bot, REPORTS[:2])

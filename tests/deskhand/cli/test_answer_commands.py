@@ -95,6 +95,7 @@ def test_eval_fails_below_a_floor(deskhand, labelled):
     assert "hit@1 is 0.667, below the floor of 0.7" in result.stderr
 
 
+@pytest.mark.long
 def test_a_calibrated_threshold_gives_what_it_promised(deskhand, monkeypatch):
     file = SAMPLE / "questions.jsonl"
     report = json.loads(deskhand("eval", file, "--calibrate", "--precision", 0.8, "--json").stdout)

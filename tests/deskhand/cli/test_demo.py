@@ -63,6 +63,7 @@ def test_in_a_terminal_it_serves_and_prompts_with_a_history_asked_once(
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to catch")
+@pytest.mark.long
 def test_serve_gives_a_labelled_console_and_stops_on_a_signal(demo_home, make_app, tmp_path):
     asked_before = make_app(home=demo_home).database
     for row in question_files.read_questions(demo.SAMPLE / "questions.jsonl")[2:]:

@@ -5,12 +5,14 @@ import json
 import signal
 
 import httpx
+import pytest
 from sqlmodel import select
 
 from bot.store.tables import VoteRow
 from tests.bot.fixtures import EXPORT, EXPORT_URL, REFUND, cites
 
 
+@pytest.mark.long
 async def test_answers_on_both_platforms_and_follows_an_edit(
     slack, discord, articles, run, make_app
 ):
@@ -52,6 +54,7 @@ async def test_answers_on_both_platforms_and_follows_an_edit(
         assert private not in "".join(process.log)
 
 
+@pytest.mark.long
 async def test_wrong_token_stops_start_up_and_names_the_fix(slack, discord, run):
     wrong = {
         "DESKHAND_SLACK_BOT_TOKEN": await run(slack, slack_bot_token="xoxb-wrong"),

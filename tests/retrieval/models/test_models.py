@@ -20,6 +20,7 @@ def scores(**settings):
     return LazyReranker(RetrievalSettings(**settings)).score(QUERY, PASSAGES)
 
 
+@pytest.mark.long
 def test_the_onnx_models_agree_with_sentence_transformers():
     onnx, torch = (embedder(runtime=name).embed_passages(PASSAGES) for name in ("onnx", "torch"))
     assert (np.array(onnx) * np.array(torch)).sum(axis=1).min() > 0.98

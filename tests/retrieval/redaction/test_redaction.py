@@ -215,6 +215,7 @@ def test_placeholders_are_not_read_as_markdown(text, shown):
     "unit",
     ["a", "1", "1 ", "1.", "a.", "a@", "a:", "[", "[a](", "\\_", "token", "pwd=", "eyJ-", "Jane "],
 )
+@pytest.mark.long
 def test_long_repetitive_text_is_searched_to_its_end(unit):
     text = unit * (100_000 // len(unit)) + "\n\nand jane@example.org"
     assert redact(text, "Jane").endswith("and [email]")

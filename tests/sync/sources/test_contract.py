@@ -125,6 +125,7 @@ def test_mass_deletion_waits_for_permission(source, kb):
 
 
 @of_tickets
+@pytest.mark.long
 def test_1001_tickets_with_one_timestamp_all_arrive(source, kb):
     source.entries.fill(1001, updated=START, created=START)
     report = source.sync()
@@ -156,6 +157,7 @@ def test_a_null_body_is_named_and_costs_nothing_else(source, kb):
 
 @every_source
 @pytest.mark.parametrize(("tags", "cause"), [(260_000, "tags"), (130_000, "MB of memory")])
+@pytest.mark.long
 def test_a_body_past_the_limits_is_named_and_its_earlier_version_stays(
     source, kb, monkeypatch, tags, cause
 ):
@@ -171,6 +173,7 @@ def test_a_body_past_the_limits_is_named_and_its_earlier_version_stays(
 
 
 @every_source
+@pytest.mark.long
 def test_a_long_body_reads_the_same_in_a_process_of_its_own(source, kb):
     text = "Open Settings and turn off the compression of exports."
     source.entries.put(1, text=f"<p>{text}</p><!-- {'x' * limits.UNCONFINED_CHARACTERS} -->")

@@ -60,6 +60,7 @@ def ask(tab, question):
     press(tab, "Ask")
 
 
+@pytest.mark.long
 def test_from_a_down_vote_to_an_approved_answer(tab):
     question = "Does the web app have a dark mode?"
     ask(tab, question)
@@ -75,6 +76,7 @@ def test_from_a_down_vote_to_an_approved_answer(tab):
     assert tab.locator("h1").inner_text() == "Sign in"
 
 
+@pytest.mark.long
 def test_markup_stays_text_and_every_page_fits_a_phone(console, tab):
     app = console.app
     busy_week(app)

@@ -94,6 +94,7 @@ async def test_agents_reply_cancels_an_answer_that_waits_to_be_posted_again(plat
 
 
 @on_both_platforms
+@pytest.mark.long
 async def test_dm_is_relayed_both_ways_and_staff_talk_is_not(platform, bot):
     agent = platform.agent
     await bot.start()
