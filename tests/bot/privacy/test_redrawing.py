@@ -58,6 +58,7 @@ async def test_a_card_in_other_words_and_its_reminder_lose_a_deleted_question(sl
     assert "asked for a person" in card.text and "unclaimed after 1 min" in reminder.text
 
 
+@pytest.mark.long
 async def test_a_settled_recall_keeps_its_list_and_an_expired_card_its_buttons(
     slack, articles, bot_on
 ):

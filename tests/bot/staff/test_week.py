@@ -1,5 +1,7 @@
 """An agent's week, as both platforms show it."""
 
+import pytest
+
 from storage.values import now
 from tests.bot.fixtures import REFUND
 from tests.servers.chat_fixtures import on_both_platforms
@@ -11,6 +13,7 @@ REPLY = (
 
 
 @on_both_platforms
+@pytest.mark.long
 async def test_the_whole_week(platform, articles, bot):
     agent, today = platform.agent, f"{now():%Y-%m-%d}"
     await bot.start()

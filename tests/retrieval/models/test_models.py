@@ -32,6 +32,7 @@ def test_a_text_has_one_vector_whatever_it_is_embedded_with():
     assert np.array_equal(model.embed_passages(PASSAGES)[1], model.embed_passages(PASSAGES[1:])[0])
 
 
+@pytest.mark.long
 def test_a_model_loads_from_a_folder_and_runs_on_torch_when_it_cannot_be_converted(
     tmp_path, caplog
 ):

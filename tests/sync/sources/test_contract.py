@@ -60,6 +60,7 @@ def test_additions_and_edits_arrive_and_nothing_is_embedded_twice(source, kb, wo
     [(name, state) for name, origin in ORIGINS.items() for state in origin.withdrawals],
     indirect=["source"],
 )
+@pytest.mark.long
 def test_a_withdrawn_item_leaves_at_the_next_sync_and_can_return(source, kb, state):
     source.entries.fill(3)
     source.sync()
