@@ -23,7 +23,8 @@ FLOORS = {
     DEFAULT: {
         "help centers": {"hit@1": 0.84, "precision": 0.81, "coverage": 0.65, "holds_answer": 0.52},
         "techqa": {"hit@1": 0.79, "precision": 0.84, "coverage": 0.6},
-        "doc2dial": {"hit@1": 0.66, "precision": 0.81, "coverage": 0.49},
+        # Of a page with copies only one is labelled, so a sure answer from another counts as wrong.
+        "doc2dial": {"hit@1": 0.66, "precision": 0.78, "coverage": 0.49},
     },
     # It answers less often, since the weights were fitted to the default.
     STAND_IN: {
