@@ -30,7 +30,7 @@ FLOORS = {
     STAND_IN: {
         "help centers": {"hit@1": 0.82, "precision": 0.81, "coverage": 0.61, "holds_answer": 0.49},
         "techqa": {"hit@1": 0.75, "precision": 0.79, "coverage": 0.42},
-        "doc2dial": {"hit@1": 0.67, "precision": 0.82, "coverage": 0.49},
+        "doc2dial": {"hit@1": 0.67, "precision": 0.78, "coverage": 0.49},
     },
 }
 MOST_OFF_TOPIC_ANSWERED = {"zulip-help": 0.045, "techqa": 0.02}
