@@ -65,13 +65,14 @@ class FlawLog:
         if flaws != before:
             self._unsaved.add(place)
 
-    def clear(self, place: str) -> None:
-        self.note(place, **dict.fromkeys(SORTS, ()))
+    def replace(self, place: str, **found: Iterable[str]) -> None:
+        """Sorts that are not given are cleared."""
+        self.note(place, **{**dict.fromkeys(SORTS, ()), **found})
 
     def clear_unmet(self) -> None:
         """After a complete listing."""
         for place in list(self._unmet):
-            self.clear(place)
+            self.replace(place)
 
     def save(self, lease: Lease) -> None:
         for places in in_chunks(list(self._unsaved)):

@@ -87,8 +87,11 @@ class Variants:
 
 
 def _platforms_in(text: str) -> set[str]:
-    words = _WORD.findall(text.lower().replace("os x", "osx"))
-    return {_PLATFORM_OF[word] for word in words if word in _PLATFORM_OF}
+    return {_PLATFORM_OF[word] for word in _words(text) if word in _PLATFORM_OF}
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower().replace("os x", "osx"))
 
 
 def _tab_groups(passages: Sequence[Passage]) -> Iterator[Group]:
@@ -120,5 +123,4 @@ def _platform_headings(passages: Sequence[Passage]) -> Iterator[Group]:
 
 
 def _without_platforms(heading: str) -> frozenset[str]:
-    words = _WORD.findall(heading.lower().replace("os x", "osx"))
-    return frozenset(word for word in words if word not in _PLATFORM_OF and len(word) > 3)
+    return frozenset(word for word in _words(heading) if word not in _PLATFORM_OF and len(word) > 3)

@@ -19,7 +19,7 @@ _READ_WHOLE = (*_CLOSED, "p", "ol", "ul", "img")
 # Up to this length, tabs within a step stay in it, where they are read with the step.
 _LONGEST_IN_A_LIST = 600
 _LONGEST_LABEL = 300
-_MOST_TABS = 30
+MOST_TABS = 30
 
 
 def label(element: HtmlElement, words: str, is_variant: bool = False) -> None:
@@ -68,7 +68,7 @@ def _announce(tab: HtmlElement) -> None:
     if not tab.get(_VARIANT) or (tab.text or "").strip() or not len(tab) or tab[0].tag != "pre":
         return
     first = tab
-    for other in islice(tab.itersiblings(preceding=True), _MOST_TABS):
+    for other in islice(tab.itersiblings(preceding=True), MOST_TABS):
         if not other.get(_VARIANT):
             break
         first = other

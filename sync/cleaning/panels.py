@@ -7,13 +7,12 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from sync.cleaning.elements import HEADINGS, words_of
-from sync.cleaning.labels import LABEL, label
+from sync.cleaning.labels import LABEL, MOST_TABS, label
 
 _OF_TABS = re.compile(r"(?<![a-z])tab(?:s|bed|list|set)?(?![a-z])|[a-z]Tabs?(?![a-z])|nav-pills")
 _OF_PANELS = re.compile(r"(?i)tab(?:s|bed)?[-_]*+(?:content|pane|block|body)")
 _HANDLES = ".//*[@role='tab' or self::label or self::button or self::a]"
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href")
-_MOST_TABS = 30
 _LONGEST_NAME = 80
 
 ById = Mapping[str, Sequence[HtmlElement]]
@@ -51,7 +50,7 @@ def label_panels(root: HtmlElement) -> None:
 
 def _label_tabs(strip: HtmlElement, by_id: ById) -> None:
     """The handles point to their panels, stand each before its own, or come in the same order."""
-    items = [each for each in strip[: 3 * _MOST_TABS] if each.tag != "input"]
+    items = [each for each in strip[: 3 * MOST_TABS] if each.tag != "input"]
     if items and [each.tag == "label" for each in items] == [True, False] * (len(items) // 2):
         return _name(items[::2], items[1::2])
     if not items or any(len(words_of(each)) > _LONGEST_NAME for each in items):
@@ -100,7 +99,7 @@ def _letters(elements: Sequence[HtmlElement]) -> str:
 
 def _in_order(strip: HtmlElement, count: int) -> Sequence[HtmlElement]:
     for box in islice((strip, *strip.iterancestors()), 3):
-        after = list(islice(box.itersiblings(), _MOST_TABS + 1))
+        after = list(islice(box.itersiblings(), MOST_TABS + 1))
         for found in (after, *map(list, after[:1])):
             marked = [each for each in found if each.get("role") == "tabpanel"]
             panels = marked or found
@@ -139,7 +138,7 @@ def _is_accordion(handle: HtmlElement) -> bool:
 
 def _nearest(handle: HtmlElement, alike: Sequence[HtmlElement]) -> HtmlElement | None:
     """Generators give the same id to the "macOS" of every group of tabs."""
-    if not 1 < len(alike) <= _MOST_TABS:
+    if not 1 < len(alike) <= MOST_TABS:
         return alike[0] if len(alike) == 1 else None
     around = set(handle.iterancestors())
     shared = {each: len(around.intersection(each.iterancestors())) for each in alike}

@@ -137,9 +137,8 @@ class Run:
                 self._upsert(event)
             case events.Gone(key):
                 self._deletions.saw(key)
-                self._flaws.clear(label(key))
                 unread = [event.reason] * event.is_fault
-                self._flaws.note(label(key), unfilled=event.unfilled, unread=unread)
+                self._flaws.replace(label(key), unfilled=event.unfilled, unread=unread)
                 self._batch.add(event)
             case events.Disowned(key):
                 self._deletions.disown(key)

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, code, fence, lheading, paragraph
 
 from retrieval.escaping import fence_at_start
-from sync.cleaning.markup.tags import HTML_BLOCKS, Tag, arguments_in, tag_at
+from sync.cleaning.markup.tags import HTML_BLOCKS, LONGEST_TAG, Tag, arguments_in, tag_at
 
 _INDENTED = re.compile(r'(?:!!!|\?\?\?\+?) *+([\w-]++)[\w -]*+(?:"(.*)")?|===[!+]{0,2} ++"(.*)"')
 _FENCED = re.compile(r"(?::{3,}+|/{3,}+) *+(?:\{([\w:-]++)\}|([\w-]*+))(.*)")
@@ -24,7 +24,6 @@ _TOC_LIST = re.compile(r"(?:[-*]|1\.) .*+\n *+\{:toc\}")
 _VERBATIM = ("pre", "script", "style", "svg", "textarea", "highlight", "CodeBlock", "mermaid")
 _CODE_DIRECTIVES = ("code", "code-block", "code-cell", "sourcecode", "math", "mermaid")
 _DEEPEST = 40
-_LONGEST_TAG = 200_000
 
 Rule = Callable[[StateBlock, int, int, bool], bool]
 
@@ -112,7 +111,7 @@ def _tags(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         return False
     tags: list[Tag] = []
     at = _start(state, line)
-    while tag := tag_at(state.src, at, at + _LONGEST_TAG):
+    while tag := tag_at(state.src, at, at + LONGEST_TAG):
         tags.append(tag)
         at = state.skipSpaces(at + len(tag.source))
     if not tags:

@@ -16,6 +16,7 @@ HTML_INLINES = frozenset(
     "meta nobr object option picture q s samp select small source span strike strong sub sup svg "
     "textarea time tt u var wbr".split()
 )
+LONGEST_TAG = 200_000
 
 
 def balanced(opening: str, closing: str, depth: int = 8) -> str:

@@ -8,7 +8,7 @@ from itertools import accumulate
 import regex
 
 from sync.cleaning.markup import code_lines
-from sync.cleaning.markup.tags import Tag, balanced, tag_at
+from sync.cleaning.markup.tags import LONGEST_TAG, Tag, balanced, tag_at
 
 # A comment that is never closed hides the rest of the page, as it does in a browser.
 _COMMENT = (
@@ -56,7 +56,6 @@ _CODE_SPAN = regex.compile(
     r"\\.|(?<ticks>`++)(?<code>(?:[^`\n]++|\n(?!\s*+\n)|(?!\g<ticks>(?!`))`++){0,200}+\g<ticks>)?"
 )
 _MARGIN = regex.compile(r"(?:[ \t>]|[-*+:] |\d{1,9}[.)] )*+")
-_LONGEST_TAG = 200_000
 _WIDEST_MARGIN = 80
 
 
@@ -97,7 +96,7 @@ def scan(text: str, is_code: bool = False) -> Iterator[Piece]:
 
 
 def _piece_at(text: str, at: int, in_code: bool) -> Piece | None:
-    end = min(len(text), at + _LONGEST_TAG)
+    end = min(len(text), at + LONGEST_TAG)
     before = text[max(0, at - _WIDEST_MARGIN) : at].rpartition("\n")[2]
     for kind, pattern in _PATTERNS.items():
         if in_code and kind in _ONLY_IN_PROSE:

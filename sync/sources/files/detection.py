@@ -25,7 +25,7 @@ from sync.sources.files.variables import settings_in, settings_text, text_in
 from sync.sources.files.versioned_docs import release_paths
 
 # The folder that was added may be a part of the project, such as content/en/docs.
-_LEVELS_ABOVE = 3
+LEVELS_ABOVE = 3
 _KNOWN = (Docusaurus, MkDocs, VitePress, Mintlify, Hugo, Jekyll, Sphinx, GitBook)
 
 
@@ -34,7 +34,7 @@ def generator_of(root: Path, names: Collection[str]) -> Generator:
     for versioned in (*root.glob("versioned_docs"), *sorted(root.glob("*/versioned_docs"))):
         if any(versioned.glob("version-*/")):
             return _set_up(Docusaurus, versioned, versioned.parent, root)
-    for folder in (root, root / "docs", *root.parents[:_LEVELS_ABOVE]):
+    for folder in (root, root / "docs", *root.parents[:LEVELS_ABOVE]):
         for kind in _KNOWN:
             marker = next((path for each in kind.markers for path in folder.glob(each)), None)
             if marker and (folder == root or kind is not Mintlify or _has_mdx(names)):

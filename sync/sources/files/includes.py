@@ -10,6 +10,7 @@ from sync.cleaning import Cleaned
 from sync.cleaning.front_matter import split_front_matter, with_fields
 from sync.cleaning.templates import Fragment, NotIncluded
 from sync.sources.files.decoding import read_text
+from sync.sources.files.detection import LEVELS_ABOVE
 from sync.sources.files.generators import Generator, Sphinx
 from sync.sources.files.snippets import appended_snippets, snippet_folders
 from sync.sources.files.variables import site_variables, sphinx_variables
@@ -18,8 +19,6 @@ from sync.sources.limits import PAGE_BYTES, Unreadable, check_size
 FRAGMENT_FOLDERS = ("include", "includes", "_includes", "_partials", "_snippets", "_layouts")
 
 _SEARCHED = ("", *FRAGMENT_FOLDERS, "snippets", "content")
-# Generators count from the project's folder, which may lie above the one that was added.
-_LEVELS_ABOVE = 3
 # They may hold tickets, or rows that are not public.
 _RECORDS = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx")
 _UNKNOWN = Generator()
@@ -81,7 +80,8 @@ class Includes:
     def _places(self, reference: str, folder: Path) -> Iterator[Path]:
         name = reference.removeprefix("@site").removeprefix("@").lstrip("/")
         depth = len(folder.relative_to(self._root).parts)
-        bases = [folder, *folder.parents][: depth + 1 + _LEVELS_ABOVE]
+        # Generators count from the project's folder, which may lie above the one that was added.
+        bases = [folder, *folder.parents][: depth + 1 + LEVELS_ABOVE]
         if reference.startswith(".."):
             bases = bases[:1]
         elif reference.startswith(("/", "@")):
