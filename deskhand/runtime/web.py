@@ -5,6 +5,7 @@ from fastapi import APIRouter, Depends, FastAPI
 from adapters.web.api import api_routes
 from adapters.web.console.access import Access
 from adapters.web.console.actions import action_routes, notices
+from adapters.web.console.answers import answer_routes
 from adapters.web.console.ask import ask_routes
 from adapters.web.console.gaps import gap_routes
 from adapters.web.console.overview import overview_routes
@@ -62,6 +63,7 @@ def _pages(app: Application, workflow: Workflow) -> APIRouter:
     pages = APIRouter(dependencies=[Depends(notices(review))])
     for router in (
         ask_routes(app.database, app.library, app.ask),
+        answer_routes(app.database, app.library),
         review_routes(app.database, review, app.phrases),
         action_routes(desk),
         gap_routes(app.database, desk, workflow.proposals, review, Clusterer(app.embedder)),

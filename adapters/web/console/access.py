@@ -21,6 +21,7 @@ class SignInNeeded(Exception):
 class Agent:
     name: str
     csrf: str
+    admin: bool = True
 
 
 async def _agent(request: Request) -> Agent:
@@ -28,8 +29,16 @@ async def _agent(request: Request) -> Agent:
     return agent
 
 
+async def _admin(request: Request) -> Agent:
+    agent = await _agent(request)
+    if not agent.admin:
+        raise HTTPException(403, "Only an admin can do this.")
+    return agent
+
+
 Fields = Annotated[dict[str, str], Depends(form_fields)]
 SignedIn = Annotated[Agent, Depends(_agent)]
+Admin = Annotated[Agent, Depends(_admin)]
 
 
 class Access:
