@@ -79,8 +79,12 @@ class Commands:
         conversation = _conversation_of(session, message)
         if name == "resume" and conversation and conversation.silenced and not is_paused(session):
             name = "hand-back"
-        where = {"id": conversation.id} if conversation else {}
-        if not where and (name == "learn" or "id" in self._desk.actions[name].check.model_fields):
+        # The `id` of `resume` names a pause.
+        takes_id = name == "learn" or (
+            name != "resume" and "id" in self._desk.actions[name].check.model_fields
+        )
+        where = {"id": conversation.id} if conversation and takes_id else {}
+        if takes_id and not where:
             raise ActionRefused("Say that in a customer's thread, or under a handover card.")
         if name == "learn":
             button = Button(f"learn:thread:{where['id']}", "Save as answer (staff)")

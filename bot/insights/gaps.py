@@ -3,21 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, and_, exists, or_
+from sqlalchemy import and_, exists, or_
 from sqlmodel import col, select
 
 from bot.answers import Outcome
 from bot.insights.clusters import Clusterer
-from bot.insights.figures import confirmed_helpful, voted_down
+from bot.insights.figures import confirmed_helpful, start_of
 from bot.insights.origins import asked_by_a_customer, is_a_question
-from bot.staff.tables import ActionRow, ClosedGapRow
-from bot.store.tables import ERASED, EXPIRED, AnswerRow, ConversationRow
+from bot.staff.closures import left_gaps
+from bot.store.tables import ERASED, EXPIRED, AnswerRow, ConversationRow, VoteRow
 from retrieval.tables import WordingRow
 from storage.database import Database
 
 # Bounds what one look at the gaps costs: this many embeddings, and their square in comparisons.
 MOST_QUESTIONS = 500
+LONGEST_PERIOD = 366
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Unanswered:
     asked_at: datetime
     voted_down: bool
     thread_link: str | None
+    conversation_id: int | None
 
 
 @dataclass(frozen=True)
@@ -38,27 +41,32 @@ class Gap:
     """Newest first."""
 
 
-def unanswered_since(database: Database, since: datetime) -> list[Unanswered]:
+def unanswered_since(database: Database, since: datetime, most: int = 0) -> list[Unanswered]:
     """Newest first. What staff asked to try the bot is here only if they voted it down."""
     unsure = col(AnswerRow.outcome).in_([Outcome.DECLINED.value, Outcome.SUGGESTED.value])
     taught = exists().where(col(WordingRow.answer_id) == AnswerRow.id)
+    down = col(AnswerRow.id).in_(select(VoteRow.answer_id).where(~col(VoteRow.up)))
+    asked: Any = (AnswerRow.id, AnswerRow.question, AnswerRow.origin, AnswerRow.created_at)
     statement = (
-        select(AnswerRow, voted_down(), ConversationRow.link)
+        select(*asked, down, ConversationRow.link, ConversationRow.id)
         .outerjoin(ConversationRow, col(ConversationRow.id) == AnswerRow.conversation_id)
         .where(
             AnswerRow.created_at >= since,
             is_a_question(),
             col(AnswerRow.question).not_in([ERASED, EXPIRED]),
-            or_(and_(asked_by_a_customer(), unsure, ~confirmed_helpful(), ~taught), voted_down()),
-            ~_dealt_with(),
+            or_(down, and_(unsure, asked_by_a_customer(), ~confirmed_helpful(), ~taught)),
+            ~left_gaps(AnswerRow.id),
         )
         .order_by(col(AnswerRow.created_at).desc())
-        .limit(MOST_QUESTIONS)
+        .limit(most or MOST_QUESTIONS)
     )
-    return [
-        Unanswered(row.id, row.question, row.origin, row.created_at, down, link)
-        for row, down, link in database.all(statement)
-    ]
+    return [Unanswered(*found) for found in database.all(statement)]
+
+
+def prepare_gaps(database: Database, clusterer: Clusterer) -> None:
+    """Embeds ahead what the page will group, with those that move up when a gap is closed."""
+    waiting = unanswered_since(database, start_of(LONGEST_PERIOD), 2 * MOST_QUESTIONS)
+    clusterer.embed_ahead([each.question for each in waiting])
 
 
 def gaps_among(unanswered: Sequence[Unanswered], clusterer: Clusterer) -> list[Gap]:
@@ -76,17 +84,3 @@ def questions_of(database: Database, answer_ids: Sequence[str]) -> dict[str, str
     statement = select(AnswerRow.id, AnswerRow.question).where(col(AnswerRow.id).in_(wanted))
     found = dict(database.all(statement))
     return {answer_id: found[answer_id] for answer_id in wanted if answer_id in found}
-
-
-def _dealt_with() -> ColumnElement[bool]:
-    """On the Gaps page, or by an answer approved in chat."""
-    stands = col(ActionRow.undone_at).is_(None)
-    closed = exists().where(
-        col(ClosedGapRow.answer_id) == AnswerRow.id,
-        col(ClosedGapRow.action_id) == ActionRow.id,
-        stands,
-    )
-    approved = exists().where(
-        col(ActionRow.answer_id) == AnswerRow.id, col(ActionRow.kind) == "approval", stands
-    )
-    return or_(closed, approved)

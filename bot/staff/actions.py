@@ -12,7 +12,7 @@ from sqlmodel import Session
 
 from bot.phrases import Phrases
 from bot.settings import BotSettings
-from bot.staff import approvals, corrections, drafts, pause, review, unsent, verdicts
+from bot.staff import approvals, closures, corrections, drafts, pause, unsent, verdicts
 from bot.staff.audit import ActionRefused, RowId, Step
 from bot.staff.handover import handovers, relay
 from bot.staff.incidents import gathering, notices
@@ -34,7 +34,7 @@ class Action:
     do: Callable[..., ActionRow]
     """Takes a `Step` and the arguments, and returns `step.record(...)` or refuses."""
     undo: Callable[[Step, ActionRow], None] | None = None
-    """None if taking back its record is enough."""
+    """None if taking back its record is enough. It refuses where it would change nothing."""
     kind: str = ""
     """By default the name. Actions of one kind run one at a time, and share the first `undo`."""
     words: str = ""
@@ -55,10 +55,12 @@ class Action:
 ACTIONS = (
     Action("mark", verdicts.on_citation, verdicts.undo, "verdict"),
     Action("article", verdicts.on_article, verdicts.undo, "verdict"),
-    Action("reviewed", review.leave_answer, kind="review"),
-    Action("approve", approvals.approve, approvals.undo, "approval", indexes=True),
-    Action("withdraw", approvals.withdraw, approvals.undo, "approval", indexes=True),
-    Action("dismiss-gap", approvals.dismiss_gap, kind="gap"),
+    Action("restore", verdicts.restore, verdicts.undo, "verdict"),
+    Action("reviewed", closures.leave_answer, closures.undo_leaving, "review"),
+    Action("publish", approvals.publish, approvals.undo, closures.APPROVAL, indexes=True),
+    Action("approve", approvals.approve, approvals.undo, closures.APPROVAL, indexes=True),
+    Action("withdraw", approvals.withdraw, approvals.undo, closures.APPROVAL, indexes=True),
+    Action("dismiss-gap", closures.dismiss_gap, closures.undo_dismissal, closures.DISMISSAL),
     Action("teach", lessons.point, lessons.undo, lessons.KIND),
     Action("accept-wording", lessons.accept, lessons.undo, lessons.KIND),
     Action("dismiss-wording", lessons.dismiss, lessons.undo, lessons.KIND),
@@ -77,8 +79,8 @@ ACTIONS = (
     Action("discard", drafts.discard, drafts.undo, "draft"),
     Action("retry-posts", unsent.retry, unsent.undo, "unsent"),
     Action("drop-posts", unsent.drop, unsent.undo, "unsent"),
-    Action("pause", pause.pause, pause.undo, "pause", words="pause(?: everywhere)?"),
-    Action("resume", pause.resume, pause.undo, "pause", words="resume|unpause"),
+    Action("pause", pause.pause, pause.undo, pause.KIND, words="pause(?: everywhere)?"),
+    Action("resume", pause.resume, pause.undo, pause.KIND, words="resume|unpause"),
     # Nothing new uses these names, but posted buttons and people's scripts do.
     Action("handback", handovers.hand_back_by_handover, handovers.undo, "handover"),
     Action("citation", verdicts.on_citation, verdicts.undo, "verdict"),
@@ -142,6 +144,8 @@ class Desk:
             raise ActionRefused(f"Action {id} is not on record.")
         if done.undone_at:
             raise ActionRefused(f"{done.undone_by} has undone that already.")
+        if not done.can_be_undone:
+            raise ActionRefused(f"That cannot be taken back: {done.summary}")
         if (action := self._behind(done)) is None:
             raise ActionRefused("This version of Deskhand cannot undo that. Upgrade it.")
         done.undone_at, done.undone_by = now(), step.actor

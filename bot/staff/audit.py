@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 from sqlmodel import Session, SQLModel
 
-from bot.chat import Person
+from bot.chat import Button, Person
 from bot.phrases import Phrases
 from bot.settings import BotSettings
 from bot.staff.tables import ActionRow
@@ -21,6 +21,11 @@ Row = TypeVar("Row", bound=SQLModel)
 
 class ActionRefused(DeskhandError):
     """Its message is for the agent who tried, and says what to do instead."""
+
+    def __init__(self, message: str, *fixes: Button) -> None:
+        """Chat shows the `fixes` under it."""
+        super().__init__(message)
+        self.fixes = fixes
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,18 @@ class Step:
         self.session.add(row)
         self.session.flush()
         return row
+
+    def repeated(self, earlier: ActionRow | None, refusal: str) -> ActionRow:
+        """For an action that would change nothing.
+
+        Whoever did it gets its record again. Anyone else is told, or their Undo would take back a
+        colleague's work.
+        """
+        if earlier is None:
+            raise ActionRefused(refusal)
+        if earlier.actor != self.actor:
+            raise ActionRefused(f"{refusal} {earlier.actor} did that, so nothing was changed.")
+        return earlier
 
 
 def stored(session: Session, table: type[Row], key: object, noun: str) -> Row:

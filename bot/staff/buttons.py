@@ -1,6 +1,6 @@
 """What the staff buttons do in chat. What they return is seen only by the agent who pressed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from sqlmodel import Session, select
@@ -11,15 +11,17 @@ from bot.markdown import gist, link_to, literal, quoted
 from bot.phrases import Phrases
 from bot.settings import BotSettings
 from bot.staff.actions import Desk
+from bot.staff.approvals import Conflict
 from bot.staff.audit import ActionRefused, actor_of, stored
 from bot.staff.corrections import correction_for, open_recall
 from bot.staff.proposals import Proposals
 from bot.staff.status import status_of
 from bot.staff.tables import DraftRow, IncidentRow, Verdict
-from bot.staff.verdicts import standing_verdicts, still_verifies
+from bot.staff.verdicts import restore_button, standing_verdicts, still_verifies
 from bot.store.answers import citations_of
 from bot.store.tables import AnswerRow
 from retrieval.documents import Kind
+from retrieval.escaping import code_block
 from retrieval.tables import DocumentRow
 from storage.database import Database
 
@@ -65,7 +67,9 @@ class StaffViews:
                 field = FormField("text", "The correction, as customers will see it", text)
                 return Form(f"correct:{recall_id}", "Edit and post", (field,))
             case ["learn", "answer", answer_id]:
-                proposal = self.proposals.from_answer(answer_id)
+                proposal = self.proposals.in_place_of(answer_id)
+            case ["learn", "approved", document_id, answer_id]:
+                proposal = self.proposals.from_approved(document_id, answer_id)
             case ["learn", "handover", row_id]:
                 proposal = self.proposals.from_handover(int(row_id))
             case ["learn", "thread", row_id]:
@@ -78,7 +82,8 @@ class StaffViews:
             FormField("question", "Question", proposal.question),
             FormField("answer", "Answer (public, with the question as title)", proposal.text),
         )
-        return Form(f"approve:{proposal.answer_id or ''}", "Both fields go public", fields)
+        title = "Replace a public answer" if proposal.replaces else "Both fields go public"
+        return Form(f"publish:{proposal.answer_id or ''}:{proposal.replaces}", title, fields)
 
     def view_for(self, action: str, actor: str) -> Post | None:
         match action.split(":"):
@@ -101,18 +106,35 @@ def press(desk: Desk, session: Session, click: Click) -> Post:
     arguments = dict(zip(desk.actions[name].check.model_fields, ids, strict=False))
     try:
         done = desk.perform_in(session, name, actor_of(click.person), {**click.values, **arguments})
+    except Conflict as conflict:
+        return _side_by_side(conflict, arguments.get("id", ""), click.values)
     except ActionRefused as refusal:
-        return Post(literal(str(refusal)))
+        return Post(literal(str(refusal)), buttons=refusal.fixes)
     if done.undone_at:
         return Post(f"Undone: ~~{literal(done.summary)}~~")
     lines = [literal(done.summary)]
-    if name == "approve":
-        title, text = done.details["after"]
-        lines += [
-            "Anyone who asks can now get exactly this:",
-            quoted(f"**{literal(title)}**\n\n{text}"),
-        ]
-    return Post("\n\n".join(lines), buttons=(Button(f"undo:{done.id}", "Undo"),))
+    if name in ("publish", "approve"):
+        before, after = done.details["before"], done.details["after"]
+        lines += ["Anyone who asks can now get exactly this:", _approved(*after)]
+        if before and before != after:
+            lines += ["It replaced this:", _approved(*before)]
+    buttons = (Button(f"undo:{done.id}", "Undo"),) if done.can_be_undone else ()
+    return Post("\n\n".join(lines), buttons=buttons)
+
+
+def _side_by_side(conflict: Conflict, answer_id: str, typed: Mapping[str, str]) -> Post:
+    """A chat's form closes when it is sent, so the agent's words are handed back."""
+    lines, row = [literal(str(conflict))], conflict.row
+    if row:
+        lines += ["This is public now:", _approved(row.title, row.text)]
+    if yours := typed.get("answer"):
+        lines += ["Yours, to copy:", code_block(f"{typed.get('question', '')}\n\n{yours}", "")]
+    edit = Button(f"learn:approved:{conflict.document_id}:{answer_id}", "Edit the public one")
+    return Post("\n\n".join(lines), buttons=(edit,) if row else ())
+
+
+def _approved(question: str, text: str) -> str:
+    return quoted(f"**{literal(question)}**\n\n{text}")
 
 
 def _verify_view(session: Session, settings: BotSettings, answer_id: str) -> Post:
@@ -128,11 +150,13 @@ def _verify_view(session: Session, settings: BotSettings, answer_id: str) -> Pos
         standing = _standing(session, settings, cited, article)
         lines += [f"**\\[{cited.number}\\] {link_to(cited.label, cited.url)}** · {standing}"]
         lines += [cited.quote]
-        is_current = article is not None and article.version == cited.version
+        current = article if article and article.version == cited.version else None
+        if current and current.suspended:
+            buttons.append(restore_button(current, f"[{cited.number}] Restore"))
         buttons += [
             Button(f"mark:{answer_id}:{cited.number}:{verdict}", f"[{cited.number}] {label}")
             for verdict, label in _LABELS.items()
-            if is_current or verdict is Verdict.IRRELEVANT
+            if (current and not current.suspended) or verdict is Verdict.IRRELEVANT
         ]
         if article and article.kind == Kind.TICKET:
             buttons.append(Button(f"learn:ticket:{article.id}", f"[{cited.number}] Use ticket"))

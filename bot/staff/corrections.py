@@ -9,6 +9,7 @@ from bot.chat import Place, Post, Reference
 from bot.markdown import quoted
 from bot.phrases import Phrases
 from bot.staff.audit import ActionRefused, RowId, Step, counted
+from bot.staff.masking import masked
 from bot.staff.quote_diff import difference
 from bot.staff.recalls import (
     LOCK,
@@ -25,9 +26,8 @@ from bot.staff.tables import ActionRow, Cause, QuoteCheckRow, RecallRow, RecallS
 from bot.store.deliveries import enqueue, parts_of_answer, parts_tagged, set_banner, set_status
 from bot.store.json_columns import from_column
 from bot.store.tables import DeliveryRow, JobRow
-from retrieval.redaction import mask_secrets
 from storage.database import Database
-from storage.values import now, storable
+from storage.values import now
 
 # A much-quoted passage has thousands of answers, and chat events wait for each transaction.
 POSTED_AT_ONCE = 25
@@ -63,9 +63,10 @@ def correct(step: Step, id: RowId, text: str = "") -> ActionRow:
     With `text`, the agent's wording takes the place of the bot's.
     """
     session, row = step.session, _locked(step, id)
-    text = mask_secrets(storable(text)).strip()
-    if len(text) > LONGEST_CORRECTION:
+    if len(text.strip()) > LONGEST_CORRECTION:
         raise ActionRefused(f"That is too long. Keep it to {LONGEST_CORRECTION:,} characters.")
+    safe = masked(text, public=[row.said or row.quote, row.replacement])
+    [text] = safe.texts
     states = citations_with(QuoteCheckRow.seen, STATE).where(QuoteCheckRow.recall_id == id)
     found = session.exec(states.distinct()).all()
     if any(seen != state for seen, state in found):
@@ -79,7 +80,7 @@ def correct(step: Step, id: RowId, text: str = "") -> ActionRow:
     count = recall_of(session, row, most=0).count
     settle(session, row, RecallState.CORRECTED, f"corrected by {step.actor}")
     _post_some(session, row, step.phrases)
-    summary = f"Corrected {counted(count, 'answer')} from “{row.title}”."
+    summary = f"Corrected {counted(count, 'answer')} from “{row.title}”.{safe.note}"
     return step.record(summary, recall=row.id, answers=[])
 
 
@@ -106,6 +107,8 @@ def undo(step: Step, done: ActionRow) -> None:
     if session.exec(later).first():
         raise ActionRefused("That correction has been corrected since. Undo the later one first.")
     checks = session.exec(select(QuoteCheckRow).filter_by(told=row.id)).all()
+    if row.state != RecallState.CORRECTED and not has_answers(session, row):
+        raise ActionRefused("That recall no longer applies, so there is nothing to bring back.")
     earlier = session.get(RecallRow, row.follows or 0)
     for answer_id in {*done.details["answers"], *(check.answer_id for check in checks)}:
         parts = parts_of_answer(session, answer_id)

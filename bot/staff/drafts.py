@@ -12,6 +12,7 @@ from bot.staff.audit import ActionRefused, Step, stored
 from bot.staff.channel import tell_staff, where
 from bot.staff.citation_checks import stale_sources
 from bot.staff.handover.handovers import locked_conversation
+from bot.staff.masking import masked
 from bot.staff.tables import ActionRow, Cause, DraftRow, DraftState, QuoteCheckRow
 from bot.store.deliveries import (
     enqueue,
@@ -24,8 +25,6 @@ from bot.store.deliveries import (
 from bot.store.json_columns import from_column, to_column
 from bot.store.tables import AnswerRow, ConversationRow, ThreadState
 from bot.store.visits import STATE_AFTER, set_state
-from retrieval.redaction import mask_secrets
-from storage.values import storable
 
 _SINCE = {
     Cause.CHANGED: "has changed",
@@ -39,7 +38,8 @@ def send(step: Step, id: str, text: str = "") -> ActionRow:
     session, draft = step.session, _settle(step, id, DraftState.SENT)
     answer, post = session.get_one(AnswerRow, id), from_column(Post, draft.post)
     state = STATE_AFTER.get(Outcome(answer.outcome), ThreadState.UNSURE)
-    text = mask_secrets(storable(text)).strip()
+    safe = masked(text, public=[post.text])
+    [text] = safe.texts
     is_edited = bool(text) and text.split() != post.text.split()
     post = _without_stale_sources(session, answer, post, text if is_edited else post.text)
     if is_edited:
@@ -52,7 +52,8 @@ def send(step: Step, id: str, text: str = "") -> ActionRow:
     set_state(
         session, locked_conversation(step.database, session, answer.conversation_id or 0), state
     )
-    return step.record(f"{'Edited and sent' if is_edited else 'Sent'} draft {id}.", draft=id)
+    summary = f"{'Edited and sent' if is_edited else 'Sent'} draft {id}.{safe.note}"
+    return step.record(summary, draft=id)
 
 
 def discard(step: Step, id: str) -> ActionRow:

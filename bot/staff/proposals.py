@@ -7,7 +7,8 @@ from sqlmodel import Session, col, select
 
 from bot.answers import Outcome
 from bot.markdown import gist
-from bot.staff.approvals import LONGEST_QUESTION
+from bot.staff.approvals import LONGEST_QUESTION, as_seen
+from bot.staff.approved import approved_as, quoted_in
 from bot.staff.audit import ActionRefused, stored
 from bot.staff.neutral import Neutral
 from bot.staff.tables import HandoverRow
@@ -30,6 +31,8 @@ class Proposal:
     text: str
     answer_id: str | None = None
     """The bot's answer that it improves on."""
+    replaces: str = ""
+    """The approved answer that it corrects, as `publish` takes it."""
 
 
 class Proposals:
@@ -37,6 +40,19 @@ class Proposals:
         self._database = database
         self._redactor = redactor
         self._language = language
+
+    def in_place_of(self, answer_id: str) -> Proposal:
+        """Where the bot gave an approved answer, it is that one which needs correcting."""
+        with self._database.reading() as session:
+            quoted = quoted_in(session, [answer_id])
+        return _correcting(quoted[0], answer_id) if quoted else self.from_answer(answer_id)
+
+    def from_approved(self, document_id: str, answer_id: str | None = None) -> Proposal:
+        with self._database.reading() as session:
+            row = approved_as(session, document_id)
+        if row is None:
+            raise ActionRefused("That approved answer has been withdrawn. Write a new one instead.")
+        return _correcting(row, answer_id)
 
     def from_answer(self, answer_id: str) -> Proposal:
         """What agents replied in the answer's thread, or else what the bot did."""
@@ -103,3 +119,7 @@ class Proposals:
             return f" {_NO_LETTER.sub(' ', text.lower() if word.islower() else text)} "
 
         return any(spaced(word) in spaced(each) for each in self._database.all(holding.limit(200)))
+
+
+def _correcting(row: DocumentRow, answer_id: str | None) -> Proposal:
+    return Proposal(row.title, row.text, answer_id, as_seen(row))

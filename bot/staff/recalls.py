@@ -21,7 +21,7 @@ from retrieval.documents import Audience
 from retrieval.tables import DocumentRow
 
 LOCK = "recalls"
-MOST_LISTED, MOST_IN_THE_CONSOLE = 5, 50
+MOST_LISTED = 5
 LISTED_CHARACTERS = 90
 ITS_CHECK = and_(
     QuoteCheckRow.answer_id == CitationRow.answer_id, QuoteCheckRow.number == CitationRow.number
@@ -72,22 +72,27 @@ def citations_with(*columns: Any) -> Any:
 
 
 def recall_of(
-    session: Session, row: RecallRow, as_raised: bool = False, most: int = MOST_IN_THE_CONSOLE
+    session: Session, row: RecallRow, as_raised: bool = False, most: int = MOST_LISTED
 ) -> Recall:
     """`as_raised` includes the answers that have since moved on to another recall, or to none."""
     recalled = select(QuoteCheckRow.answer_id).where(QuoteCheckRow.recall_id == row.id)
     if as_raised:
         checked = select(QuoteCheckRow.answer_id).join(CitationRow, ITS_CHECK)
         recalled = checked.join(RecallRow, _ITS_QUOTE).where(RecallRow.id == row.id)
-    statement = (
-        select(AnswerRow, ConversationRow.link)
-        .join(ConversationRow)
-        .where(col(AnswerRow.id).in_(recalled))
-        .order_by(col(AnswerRow.created_at).desc())
-    )
-    answers = tuple(LinkedAnswer(*found) for found in session.exec(statement.limit(most)))
+    latest = session.exec(latest_among(recalled).limit(most))
+    answers = tuple(LinkedAnswer(*found) for found in latest)
     count = session.exec(select(func.count()).select_from(recalled.distinct().subquery())).one()
     return Recall(row, answers, count)
+
+
+def latest_among(answer_ids: Any) -> Any:
+    """A query on answers, each with the link to its thread."""
+    return (
+        select(AnswerRow, ConversationRow.link)
+        .join(ConversationRow)
+        .where(col(AnswerRow.id).in_(answer_ids))
+        .order_by(col(AnswerRow.created_at).desc(), col(AnswerRow.id))
+    )
 
 
 def has_answers(session: Session, row: RecallRow) -> bool:
@@ -101,7 +106,7 @@ def recall_tag(row: RecallRow) -> str:
 
 
 def recall_card(session: Session, row: RecallRow) -> Post:
-    recall = recall_of(session, row, row.state != RecallState.OPEN, MOST_LISTED)
+    recall = recall_of(session, row, row.state != RecallState.OPEN)
     listed = [
         f"- {each.answer.created_at:%Y-%m-%d}: "
         + link_to(gist(each.answer.question, LISTED_CHARACTERS), each.link)

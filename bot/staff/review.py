@@ -1,21 +1,24 @@
 """What most needs an agent's eyes. Votes order these queues, and nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import case
-from sqlmodel import col, func, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, func, select
 
 from bot.answers import Citation
 from bot.settings import BotSettings
-from bot.staff.audit import Step, stored
+from bot.staff.approved import ALL_APPROVED
+from bot.staff.closures import left_review
 from bot.staff.handover.cards import past_tickets
 from bot.staff.handover.precedents import PastTicket
-from bot.staff.incidents.cards import reported_in, reports_of
+from bot.staff.incidents.cards import reported_in
 from bot.staff.incidents.gathering import open_incidents
-from bot.staff.pause import is_paused
-from bot.staff.recalls import Recall, recall_of
+from bot.staff.listing import EVERYTHING, Listing, rows_in, stretch_of
+from bot.staff.pause import is_paused, standing_pause
+from bot.staff.recalls import MOST_LISTED, Recall, latest_among, recall_of
 from bot.staff.tables import (
     ActionRow,
     DraftRow,
@@ -23,6 +26,7 @@ from bot.staff.tables import (
     HandoverRow,
     HandoverState,
     IncidentRow,
+    QuoteCheckRow,
     RecallRow,
     RecallState,
     ReportRow,
@@ -30,12 +34,29 @@ from bot.staff.tables import (
     VerdictRow,
 )
 from bot.staff.unsent import Unsent, failed_posts, held_posts
-from bot.staff.verdicts import its_article, standing_verdicts, still_verifies
+from bot.staff.verdicts import its_article
 from bot.store.answers import LinkedAnswer, citations_of
 from bot.store.tables import AnswerRow, CitationRow, ConversationRow, VoteRow
-from retrieval.documents import APPROVED_SOURCE, Kind
+from retrieval.documents import Kind
 from retrieval.tables import DocumentRow
-from storage.database import Database, in_chunks
+from storage.database import Database
+from storage.values import now
+
+
+def _is_verification(*of_each: Any) -> ColumnElement[bool]:
+    """It is the last word among the verdicts that share these columns, and says correct."""
+    last = select(func.max(VerdictRow.id)).where(VerdictRow.verdict != Verdict.IRRELEVANT)
+    is_last = col(VerdictRow.id).in_(last.group_by(*of_each).correlate(None))
+    return is_last & (col(VerdictRow.verdict) == Verdict.CORRECT)
+
+
+_A_FEW = slice(0, MOST_LISTED)
+_LAST_VERIFIED = (
+    select(DocumentRow.id, VerdictRow.id)
+    .join(VerdictRow, its_article(VerdictRow))
+    .where(_is_verification(VerdictRow.source, VerdictRow.document, VerdictRow.locale))
+    .where(~col(DocumentRow.suspended))
+)
 
 
 @dataclass(frozen=True)
@@ -46,10 +67,20 @@ class Handover:
 
 
 @dataclass(frozen=True)
+class Report:
+    row: ReportRow
+    words: str
+
+
+@dataclass(frozen=True)
 class Incident:
     row: IncidentRow
-    reports: Sequence[tuple[ReportRow, str, str | None]]
-    """Each with its words, and the link to its thread."""
+    reports: Listing[Report]
+
+
+@dataclass(frozen=True)
+class Draft(LinkedAnswer):
+    citations: tuple[Citation, ...]
 
 
 @dataclass(frozen=True)
@@ -77,6 +108,8 @@ class Lapsed:
 
 
 class Review:
+    """Each queue gives the stretch that `window` names."""
+
     def __init__(self, database: Database, settings: BotSettings) -> None:
         self._database = database
         self._settings = settings
@@ -85,141 +118,148 @@ class Review:
         with self._database.reading() as session:
             return is_paused(session)
 
-    def handovers(self) -> list[Handover]:
+    def pause(self) -> ActionRow | None:
+        """The record of the pause that stands."""
+        with self._database.reading() as session:
+            return standing_pause(session)
+
+    def handovers(self, window: slice = EVERYTHING) -> Listing[Handover]:
         """Unresolved, longest waiting first."""
+        opened_at = func.coalesce(HandoverRow.reopened_at, HandoverRow.created_at)
         statement = (
             select(HandoverRow, ConversationRow)
             .join(ConversationRow)
-            .where(HandoverRow.state != HandoverState.RESOLVED)
-            .order_by(col(HandoverRow.id))
+            .where(col(HandoverRow.state).in_([HandoverState.OPEN, HandoverState.CLAIMED]))
+            .order_by(opened_at, col(HandoverRow.id))
         )
-        return [
-            Handover(row, place, past_tickets(row)) for row, place in self._database.all(statement)
-        ]
+        return self._listing(
+            statement, window, lambda _, found: Handover(*found, past_tickets(found[0]))
+        )
 
-    def incidents(self) -> list[Incident]:
+    def incidents(self, window: slice = EVERYTHING) -> Listing[Incident]:
         with self._database.reading() as session:
+            rows = list(open_incidents(session))
+        listed = (Incident(row, self.reports(row.id, _A_FEW)) for row in rows[window])
+        return Listing(listed, len(rows))
 
-            def listed(report: ReportRow) -> tuple[ReportRow, str, str | None]:
-                link = session.get_one(ConversationRow, report.conversation_id).link
-                return report, reported_in(session, report), link
+    def reports(self, incident_id: int, window: slice) -> Listing[Report]:
+        """Those who ask for a person come first."""
+        statement = select(ReportRow).filter_by(incident_id=incident_id)
+        order: Any = (~col(ReportRow.wants_a_person), ReportRow.created_at)
+        return self._listing(
+            statement.order_by(*order, col(ReportRow.conversation_id)),
+            window,
+            lambda session, row: Report(row, reported_in(session, row)),
+        )
 
-            return [
-                Incident(row, [listed(report) for report in reports_of(session, row.id)])
-                for row in open_incidents(session)
-            ]
-
-    def drafts(self) -> list[LinkedAnswer]:
+    def drafts(self, window: slice = EVERYTHING) -> Listing[Draft]:
         statement = (
             select(AnswerRow, ConversationRow.link)
             .join(ConversationRow)
             .join(DraftRow, col(DraftRow.answer_id) == AnswerRow.id)
             .where(DraftRow.state == DraftState.WAITING)
-            .order_by(col(AnswerRow.created_at))
+            .order_by(col(AnswerRow.created_at), col(AnswerRow.id))
         )
-        return [LinkedAnswer(*found) for found in self._database.all(statement)]
+        return self._listing(
+            statement,
+            window,
+            lambda session, found: Draft(*found, citations_of(session, found[0].id)),
+        )
 
-    def recalls(self, limit: int | None = None) -> list[Recall]:
-        statement = select(RecallRow).where(RecallRow.state == RecallState.OPEN)
-        with self._database.reading() as session:
-            rows = session.exec(statement.order_by(col(RecallRow.id)).limit(limit)).all()
-            return [recall_of(session, row) for row in rows]
+    def recalls(self, window: slice = EVERYTHING) -> Listing[Recall]:
+        statement = select(RecallRow).filter_by(state=RecallState.OPEN).order_by(col(RecallRow.id))
+        return self._listing(statement, window, recall_of)
 
-    def open_recalls(self) -> int:
-        return self._database.all(select(func.count()).where(RecallRow.state == RecallState.OPEN))[
-            0
-        ]
+    def recalled(self, recall_id: int, window: slice) -> Listing[LinkedAnswer]:
+        statement = latest_among(select(QuoteCheckRow.answer_id).filter_by(recall_id=recall_id))
+        return self._listing(statement, window, lambda _, found: LinkedAnswer(*found))
 
     def held(self) -> list[Unsent]:
         with self._database.reading() as session:
             return held_posts(session)
 
-    def unsent(self) -> list[Unsent]:
+    def unsent(self, window: slice = EVERYTHING) -> Listing[Unsent]:
         with self._database.reading() as session:
-            return [*held_posts(session), *failed_posts(session)]
+            return stretch_of([*held_posts(session), *failed_posts(session)], window)
 
-    def down_voted(self, limit: int = 50) -> list[DownVoted]:
+    def down_voted(self, window: slice = EVERYTHING) -> Listing[DownVoted]:
         """An answer leaves this queue once an agent has acted on it."""
-        reviewed = select(ActionRow.answer_id).where(
-            col(ActionRow.answer_id).is_not(None), col(ActionRow.undone_at).is_(None)
-        )
-        down = func.sum(case((col(VoteRow.up), 0), else_=1))
         statement = (
-            select(VoteRow.answer_id, down, func.count())
-            .where(col(VoteRow.answer_id).not_in(reviewed))
+            select(VoteRow.answer_id)
+            .where(~col(VoteRow.up), ~left_review(VoteRow.answer_id))
             .group_by(VoteRow.answer_id)
-            .having(down > 0)
-            .order_by(down.desc(), func.max(VoteRow.voted_at).desc())
+            .order_by(func.count().desc(), func.max(VoteRow.voted_at).desc(), VoteRow.answer_id)
         )
-        queue = []
         with self._database.reading() as session:
-            for answer_id, against, votes in session.exec(statement.limit(limit)).all():
-                answer = session.get_one(AnswerRow, answer_id)
-                thread = session.get(ConversationRow, answer.conversation_id or 0)
-                cited, link = citations_of(session, answer_id), thread.link if thread else None
-                queue.append(DownVoted(answer, cited, link, against, votes - against))
-        return queue
+            ids = session.exec(statement).all()
+            return Listing((_down_voted(session, each) for each in ids[window]), len(ids))
 
-    def unverified(self, limit: int = 20) -> list[Unverified]:
-        """The most cited articles whose present text no agent vouches for."""
-        statement = (
-            select(DocumentRow.id, DocumentRow.version, func.count())
-            .join(CitationRow, its_article(CitationRow))
-            .where(DocumentRow.kind == Kind.ARTICLE, ~col(DocumentRow.suspended))
-            .group_by(col(DocumentRow.id), DocumentRow.version)
-            .order_by(func.count().desc(), col(DocumentRow.id))
+    def unverified(self, window: slice = EVERYTHING) -> Listing[Unverified]:
+        """The most cited articles that no agent has vouched for. Those that lapsed are apart."""
+        times = select(func.count()).where(its_article(CitationRow)).scalar_subquery()
+        statement = select(DocumentRow.id, DocumentRow.version, times).where(
+            DocumentRow.kind == Kind.ARTICLE, ~col(DocumentRow.suspended)
         )
-        queue: list[Unverified] = []
         with self._database.reading() as session:
-            for some in in_chunks(session.exec(statement).all()):
-                standing = standing_verdicts(session, [version for _, version, _ in some])
-                for row_id, version, times in some:
-                    verdict = standing.get(version)
-                    if len(queue) < limit and not (
-                        verdict and still_verifies(verdict, self._settings)
-                    ):
-                        queue.append(Unverified(session.get_one(DocumentRow, row_id), times))
-        return queue
-
-    def lapsed(self) -> list[Lapsed]:
-        statement = (
-            select(DocumentRow, VerdictRow)
-            .join(VerdictRow, its_article(VerdictRow))
-            .where(VerdictRow.verdict != Verdict.IRRELEVANT)
-            .order_by(col(VerdictRow.id))
-        )
-        latest = {found[0].id: found for found in self._database.all(statement)}
-        return [
-            Lapsed(article, verdict.at, verdict.actor, edited)
-            for article, verdict in latest.values()
-            if verdict.verdict == Verdict.CORRECT
-            and (
-                (edited := verdict.version != article.version)
-                or not still_verifies(verdict, self._settings)
+            verified = select(VerdictRow.version).where(_is_verification(VerdictRow.version))
+            versions = set(session.exec(verified))
+            once = {row_id for row_id, *_ in session.exec(_LAST_VERIFIED)}
+            cited = sorted(
+                (-count, row_id)
+                for row_id, version, count in session.exec(statement)
+                if count and version not in versions and row_id not in once
             )
-        ]
+            listed = (Unverified(session.get_one(DocumentRow, i), -n) for n, i in cited[window])
+            return Listing(listed, len(cited))
 
-    def outdated(self) -> list[DocumentRow]:
-        """Marking one correct restores it."""
+    def lapsed(self, window: slice = EVERYTHING) -> Listing[Lapsed]:
+        edited = col(VerdictRow.version) != DocumentRow.version
+        aged = col(VerdictRow.at) < now() - timedelta(days=self._settings.verification_days)
+        statement = _LAST_VERIFIED.add_columns(col(VerdictRow.at), col(VerdictRow.actor), edited)
+        return self._listing(
+            statement.where(edited | aged).order_by(col(VerdictRow.id)),
+            window,
+            lambda session, found: Lapsed(session.get_one(DocumentRow, found[0]), *found[2:]),
+        )
+
+    def outdated(self, window: slice = EVERYTHING) -> Listing[DocumentRow]:
         suspended = select(DocumentRow).where(DocumentRow.suspended)
-        return self._database.all(suspended.order_by(DocumentRow.title))
+        return self._listing(suspended.order_by(DocumentRow.title, col(DocumentRow.id)), window)
+
+    def outdated_places(self) -> dict[int, tuple[str, str, str]]:
+        """By row, the source, id and locale of each article that is marked outdated."""
+        place = (DocumentRow.source, DocumentRow.external_id, DocumentRow.locale)
+        found = self._database.all(select(DocumentRow.id, *place).where(DocumentRow.suspended))
+        return {row[0]: row[1:] for row in found}
 
     def approved(self) -> list[DocumentRow]:
         """Newest first. `title` is the question, and `external_id` is what `withdraw` takes."""
-        statement = select(DocumentRow).where(DocumentRow.source == APPROVED_SOURCE)
-        return self._database.all(statement.order_by(col(DocumentRow.stored_at).desc()))
+        return self._database.all(ALL_APPROVED.order_by(col(DocumentRow.stored_at).desc()))
 
     def article(self, row_id: int) -> DocumentRow | None:
         return self._database.get(DocumentRow, row_id)
 
-    def actions(self, limit: int) -> list[ActionRow]:
-        return self._database.all(select(ActionRow).order_by(col(ActionRow.id).desc()).limit(limit))
+    def actions(self, limit: int, skip: int = 0) -> Listing[ActionRow]:
+        newest_first = select(ActionRow).order_by(col(ActionRow.id).desc())
+        return self._listing(newest_first, slice(skip, skip + limit))
 
     def action(self, row_id: int) -> ActionRow | None:
         return self._database.get(ActionRow, row_id)
 
+    def _listing(
+        self,
+        statement: Any,
+        window: slice,
+        item_of: Callable[[Session, Any], Any] = lambda _, row: row,
+    ) -> Listing[Any]:
+        with self._database.reading() as session:
+            rows, total = rows_in(session, statement, window)
+            return Listing((item_of(session, row) for row in rows), total)
 
-def leave_answer(step: Step, id: str) -> ActionRow:
-    """Take a down-voted answer off its queue without changing anything."""
-    stored(step.session, AnswerRow, id, "Answer")
-    return step.record(f"Reviewed answer {id} and left it as it is.", id)
+
+def _down_voted(session: Session, answer_id: str) -> DownVoted:
+    answer = session.get_one(AnswerRow, answer_id)
+    thread = session.get(ConversationRow, answer.conversation_id or 0)
+    votes = session.exec(select(VoteRow.up).filter_by(answer_id=answer_id)).all()
+    cited, link = citations_of(session, answer_id), thread.link if thread else None
+    return DownVoted(answer, cited, link, votes.count(False), votes.count(True))

@@ -16,6 +16,9 @@ _IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")
 _PICTURE = re.compile(r"!\[[^\[\]]*+\]\([^()\s]*+\)")
 _LABEL = re.compile(r"\*\*[^*]++(?<![.!:])\*\*")
 _HEADING_ID = re.compile(r"\{#[^\s{}]++\}$")
+_LIST_MARKERS = re.compile(r"\A(?:(?:[-*+]|\d{1,9}[.)]) ++)++(?=\|)")
+# Escapes and code come first, so that the marks in them are passed over.
+_EMPHASIS = re.compile(r"\\.|`[^`]*+`|(\*\*|~~|(?<!\S)\*(?=\S)|(?<=\S)\*|\b_(?=\S)|(?<=\S)_\b)")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -84,11 +87,13 @@ def _leaves(
         yield Shape.HEADING, "", [_HEADING_ID.sub("", block.children[0].token.content).strip()]
     elif kind == "paragraph_open":
         paragraph = " ".join(block.children[0].token.content.replace("\\\n", "\n").split())
-        yield shape, marker, [sentence.strip() for sentence in sentences(paragraph)]
+        yield shape, marker, [sentence.strip() for sentence in _whole_sentences(paragraph)]
     elif kind in ("fence", "code_block"):
         yield Shape.CODE, token.info.strip(), token.content.splitlines()
     elif kind == "table_open":
         header, rule, *rows = (x.strip(" >") for x in lines[block.first_line : block.end_line])
+        if marker:  # the table may begin on its list item's own line
+            header = _LIST_MARKERS.sub("", header)
         yield Shape.ROW, f"{header}\n{rule}", [header, *rows]
     else:
         for number, child in enumerate(block.children, int(token.attrs.get("start", 1))):
@@ -97,6 +102,19 @@ def _leaves(
             elif kind == "bullet_list_open":
                 shape, marker = Shape.ITEM, "- "
             yield from _leaves(child, lines, shape, marker)
+
+
+def _whole_sentences(paragraph: str) -> Iterator[str]:
+    """Sentences that share emphasis stay together: apart, each would show its marks."""
+    held, still_open = list[str](), set[str]()
+    for sentence in sentences(paragraph):
+        held.append(sentence)
+        for mark in filter(None, _EMPHASIS.findall(sentence)):
+            still_open ^= {mark}
+        if not still_open:
+            yield "".join(held)
+            held = []
+    yield from held
 
 
 def _setting(text: str, shape: Shape, frame: str) -> str:

@@ -29,12 +29,20 @@ class ActionRow(SQLModel, table=True):
     undone_at: datetime | None = None
     undone_by: str | None = None
 
+    @property
+    def can_be_undone(self) -> bool:
+        return not (self.undone_at or self.details.get("final"))
+
 
 class Verdict(StrEnum):
     CORRECT = "correct"
     OUTDATED = "outdated"
     IRRELEVANT = "irrelevant"
     """Not relevant to this question. It says nothing about the article itself."""
+
+
+RESTORED = "restored"
+"""In place of a verdict: it is back in use, and nobody vouches for it."""
 
 
 class VerdictRow(SQLModel, table=True):

@@ -65,9 +65,9 @@ def held_notice(held: Unsent) -> Post:
 
 def retry(step: Step, id: RowId) -> ActionRow:
     """`id` is one of a channel's held or failed posts, and stands for all of them."""
-    rows = _like(step.session, id)
-    _resume(step.session, rows)
-    return step.record(f"Trying {counted(len(rows), 'post')} again.", dropped=[])
+    if not (resumed := _resume(step.session, _like(step.session, id))):
+        raise ActionRefused("The words of those posts are no longer stored. Drop them instead.")
+    return step.record(f"Trying {counted(resumed, 'post')} again.", final=True)
 
 
 def drop(step: Step, id: RowId) -> ActionRow:
@@ -81,9 +81,13 @@ def drop(step: Step, id: RowId) -> ActionRow:
 
 
 def undo(step: Step, done: ActionRow) -> None:
-    for some in in_chunks(done.details["dropped"]):
-        dropped = select(DeliveryRow).where(col(DeliveryRow.id).in_(some))
-        _resume(step.session, step.session.exec(dropped).all())
+    dropped = select(DeliveryRow).filter_by(state=DeliveryState.CANCELLED)
+    resumed = sum(
+        _resume(step.session, step.session.exec(dropped.where(col(DeliveryRow.id).in_(some))).all())
+        for some in in_chunks(done.details["dropped"])
+    )
+    if not resumed:
+        raise ActionRefused("No dropped post of those is still stored, so nothing was undone.")
 
 
 def _has_failed() -> ColumnElement[bool]:
@@ -116,9 +120,10 @@ def _like(session: Session, row_id: int) -> Sequence[DeliveryRow]:
     return session.exec(select(DeliveryRow).where(alike, in_channel(row.queue))).all()
 
 
-def _resume(session: Session, rows: Sequence[DeliveryRow]) -> None:
+def _resume(session: Session, rows: Sequence[DeliveryRow]) -> int:
     rows = [row for row in rows if row.part["text"] not in (ERASED, EXPIRED)]
     for row in rows:
         row.state = row.state if row.state in HELD else DeliveryState.PENDING.value
         row.due_at, row.tries = now(), min(row.tries, 1)
     set_shown(session, rows, True)
+    return len(rows)

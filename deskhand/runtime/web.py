@@ -12,13 +12,14 @@ from adapters.web.console.overview import overview_routes
 from adapters.web.console.review import review_routes
 from adapters.web.console.sources import source_routes
 from adapters.web.console.wordings import wording_routes
+from adapters.web.console.write import write_routes
 from adapters.web.monitoring import Metrics, Problems, health_routes
 from adapters.web.server import address_of
 from adapters.web.sign_ins import SignIns
 from adapters.web.site import site
 from bot.answers import Answer, Question
-from bot.insights.clusters import Clusterer
 from bot.insights.origins import holds_samples
+from bot.staff.approved import ApprovedAnswers
 from deskhand.application import Application
 from deskhand.runtime.workflow import Workflow
 
@@ -60,13 +61,15 @@ def sign_in_link(app: Application, name: str, served_at: str | None = None) -> s
 
 def _pages(app: Application, workflow: Workflow) -> APIRouter:
     desk, review = workflow.desk, workflow.review
+    approved = ApprovedAnswers(app.database, app.embedder)
     pages = APIRouter(dependencies=[Depends(notices(review))])
     for router in (
         ask_routes(app.database, app.library, app.ask),
         answer_routes(app.database, app.library),
         review_routes(app.database, review, app.phrases),
         action_routes(desk),
-        gap_routes(app.database, desk, workflow.proposals, review, Clusterer(app.embedder)),
+        gap_routes(app.database, workflow.clusterer),
+        write_routes(app.database, desk, workflow.proposals, approved),
         wording_routes(app.database, desk, lambda: app.search),
         overview_routes(app.database),
         source_routes(app.catalog, app.library, review, app.settings.sync_minutes),

@@ -23,6 +23,8 @@ from bot.conversation.policy import ReplyPolicy
 from bot.conversation.recording import Recorder
 from bot.conversation.responder import Responder
 from bot.conversation.spikes import Spikes
+from bot.insights.clusters import Clusterer
+from bot.insights.gaps import prepare_gaps
 from bot.insights.report import report_so_far, weekly_report
 from bot.privacy.deletions import forget_deleted
 from bot.privacy.expiry import expire
@@ -64,6 +66,7 @@ class Workflow:
         self.desk = Desk(database, app.library, settings, phrases, actions, self._indexing)
         self.review = Review(database, settings)
         self.proposals = Proposals(database, Redactor(settings.company_contacts), settings.language)
+        self.clusterer = Clusterer(app.embedder)
         self._policy = ReplyPolicy(settings, app.classifier)
         self.inbox = Inbox(database, settings, self._policy.needs_a_person)
         self._intake = Intake(self.inbox, app.priority.urgent)
@@ -140,6 +143,7 @@ class Workflow:
         periodic.every(5, "Watching the syncs", jobs.watch_syncs)
         periodic.every(5, "Watching held posts", jobs.watch_posts)
         periodic.every(15, "Reminding of incidents", partial(remind, database, settings))
+        periodic.every(30, "Preparing gaps", partial(prepare_gaps, database, self.clusterer))
         periodic.every(60, "Posting the weekly report", jobs.post_report)
         periodic.every(60, "Dropping old traces", drop_traces)
         periodic.every(3600, "Forgetting old clicks", jobs.forget_clicks)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from ipaddress import ip_address
 
 from retrieval.redaction.addresses import find_addresses
@@ -13,13 +13,18 @@ from retrieval.redaction.links import find_private_links
 from retrieval.redaction.names import find_names
 from retrieval.redaction.payments import find_bank_accounts, find_cards, find_ibans
 from retrieval.redaction.secrets import find_secrets
-from retrieval.redaction.spans import Redacted, Span, replace_found
+from retrieval.redaction.spans import Redacted, Span, replace_found, values_found
 from storage.errors import DeskhandError
 
 
-def mask_secrets(text: str) -> str:
+def mask_secrets(text: str, keep: Collection[str] = ()) -> str:
     """Mask secrets, links that carry them, card numbers and IBANs, and nothing else."""
-    return replace_found(text, _find_credentials).text
+    return replace_found(text, _find_credentials, keep).text
+
+
+def secrets_in(text: str) -> dict[str, str]:
+    """What `mask_secrets` would mask, each with its sort. It can be told to `keep` these."""
+    return values_found(text, _find_credentials)
 
 
 def count_secrets(text: str) -> Counter[str]:

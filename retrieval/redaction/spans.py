@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -55,11 +55,19 @@ def before(text: str, position: int, length: int = 40) -> str:
     return text[max(0, position - length) : position]
 
 
-def replace_found(text: str, find: Callable[[str], Iterable[Span]]) -> Redacted:
+def values_found(text: str, find: Callable[[str], Iterable[Span]]) -> dict[str, str]:
+    """What `replace_found` would replace, each with its kind."""
+    visible = _visible(text)
+    return {visible[span.start : span.end]: span.kind for span in _merged(find(visible))}
+
+
+def replace_found(
+    text: str, find: Callable[[str], Iterable[Span]], keep: Collection[str] = ()
+) -> Redacted:
     """`find` sees the text as a reader does: without Markdown escapes or invisible characters."""
     hidden = [match.start() - index for index, match in enumerate(_INVISIBLE.finditer(text))]
-    visible = _INVISIBLE.sub("", text).translate(_LOOKALIKES)
-    spans = _merged(find(visible))
+    visible = _visible(text)
+    spans = [span for span in _merged(find(visible)) if visible[span.start : span.end] not in keep]
     if not spans:
         return Redacted(text, Counter())
 
@@ -77,6 +85,10 @@ def replace_found(text: str, find: Callable[[str], Iterable[Span]]) -> Redacted:
             if edit.kind:
                 counts[edit.kind] += 1
     return Redacted("".join(pieces) + text[done:], counts)
+
+
+def _visible(text: str) -> str:
+    return _INVISIBLE.sub("", text).translate(_LOOKALIKES)
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

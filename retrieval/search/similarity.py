@@ -36,3 +36,8 @@ class Similarity:
         return [
             float(cosine - floor) / (1 - floor) for cosine in np.einsum("ij,j", passages, query)
         ]
+
+    def among(self, vectors: Vector) -> Vector:
+        """`between` for each row as the query."""
+        floors = np.einsum("ij,j", vectors, self._background)[:, None]
+        return np.asarray((np.einsum("ij,kj", vectors, vectors) - floors) / (1 - floors))

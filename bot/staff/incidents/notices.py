@@ -16,14 +16,14 @@ from bot.staff.handover.dispatcher import MOST_REMINDERS
 from bot.staff.handover.handovers import locked_conversation, request_person
 from bot.staff.incidents import cards
 from bot.staff.incidents.gathering import LOCK, news_of, open_incidents, tell
+from bot.staff.masking import masked
 from bot.staff.tables import ActionRow, IncidentRow, IncidentState, Reason, ReportRow
 from bot.store.conversations import is_silenced
 from bot.store.deliveries import parts_tagged, set_banner
 from bot.store.tables import ERASED, ConversationRow, ThreadState
 from bot.store.visits import progress_of, set_state
-from retrieval.redaction import mask_secrets
 from storage.database import Database
-from storage.values import now, storable
+from storage.values import now
 
 LONGEST_NOTICE = 1500
 Notice = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -39,7 +39,8 @@ def announce(step: Step, id: RowId = 0, notice: Notice = "") -> ActionRow:
         )
     is_new = not id and not open_incidents(session)
     incident = IncidentRow(state=IncidentState.DISMISSED.value) if is_new else _open(step, id)
-    notice = mask_secrets(storable(notice))
+    safe = masked(notice)
+    [notice] = safe.texts
     if notice == incident.notice:
         raise ActionRefused("That is the notice already.")
     session.add(incident)
@@ -54,13 +55,15 @@ def announce(step: Step, id: RowId = 0, notice: Notice = "") -> ActionRow:
         card = cards.card(session, incident)
         tell_staff(session, step.settings, card, tag=cards.card_tag(incident.id))
     done.summary = f"Posted the notice of incident {incident.id}, in {counted(reached, 'thread')}."
+    done.summary += safe.note
     return done
 
 
 def all_clear(step: Step, id: RowId = 0, notice: Notice = "") -> ActionRow:
     if len(notice) > LONGEST_NOTICE:
         raise ActionRefused(f"A notice has at most {LONGEST_NOTICE:,} characters.")
-    last_words = quoted(literal(mask_secrets(storable(notice))))
+    safe = masked(notice)
+    last_words = quoted(literal(safe.texts[0]))
     news = f"{step.phrases('incident_cleared')}\n\n{last_words}".strip()
     session, incident, reached = step.session, _open(step, id), 0
     done = _change(step, incident, IncidentState.CLEARED)
@@ -73,9 +76,8 @@ def all_clear(step: Step, id: RowId = 0, notice: Notice = "") -> ActionRow:
             # "Still down for me" is then for a person.
             set_state(session, conversation, ThreadState.ANSWERED, failed=True)
     cards.show_status(session, incident)
-    done.summary = (
-        f"Gave the all-clear for incident {incident.id}, in {counted(reached, 'thread')}."
-    )
+    threads = counted(reached, "thread")
+    done.summary = f"Gave the all-clear for incident {incident.id}, in {threads}.{safe.note}"
     return done
 
 

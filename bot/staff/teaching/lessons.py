@@ -1,12 +1,13 @@
 """Teaching a question, and taking it back. No record of an action holds the wording."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
-from bot.staff.approvals import close_gap
 from bot.staff.audit import ActionRefused, RowId, Step, counted
+from bot.staff.closures import STANDS, TEACHING, close_gap, last_closing, reopens, unanswered_among
 from bot.staff.tables import ActionRow, ClosedGapRow, Verdict, VerdictRow
 from bot.staff.teaching.places import holding, label_of, passages_named
 from bot.staff.teaching.questions import asked_in, wording_of
@@ -15,10 +16,12 @@ from retrieval.documents import Audience, digest
 from retrieval.tables import DocumentRow, PassageRow, WordingRow
 from retrieval.wordings import add_wording, drop_wordings, passages_of
 from storage.database import in_chunks
+from storage.values import now
 
-KIND = "teaching"
+KIND = TEACHING
 # Taken before a question or a passage is read, so that no erasure or sync gets in between.
 LOCK = "library"
+PROPOSED_FOR = timedelta(days=30)
 
 _GONE = "That question is no longer stored, so nothing was taught."
 _CHANGED = "That article has changed or gone since then, so nothing was taught. Choose it again."
@@ -47,7 +50,19 @@ def accept(step: Step, id: str) -> ActionRow:
 
 
 def dismiss(step: Step, id: str) -> ActionRow:
-    return step.record("Dismissed a proposed wording.", answers=id.split())
+    settled = settled_since(step.session, now() - PROPOSED_FOR)
+    if waiting := [each for each in id.split() if each not in settled]:
+        return step.record("Dismissed a proposed wording.", answers=waiting)
+    last = next((settled[each] for each in id.split()), None)
+    is_it = last is not None and last.details.keys() == {"answers"}
+    return step.repeated(last if is_it else None, "That proposal has been settled already.")
+
+
+def settled_since(session: Session, since: datetime) -> dict[str, ActionRow]:
+    """By answer, the last action that taught, dismissed or removed its question."""
+    standing = select(ActionRow).where(ActionRow.kind == KIND, ActionRow.at >= since, STANDS)
+    found = session.exec(standing.order_by(col(ActionRow.id)))
+    return {each: done for done in found for each in done.details.get("answers", ())}
 
 
 def remove(step: Step, id: RowId) -> ActionRow:
@@ -74,7 +89,9 @@ def teach_file(step: Step, lessons: Sequence[tuple[str, int]]) -> ActionRow:
             raise ActionRefused("A sync changed an article meanwhile. Run this again.")
         if row := add_wording(step.session, text, passage, step.actor, None):
             added.append(row.id)
-    return step.record(f"Taught {counted(len(added), 'wording')} from a file.", added=added)
+    return step.record(
+        f"Taught {counted(len(added), 'wording')} from a file.", added=added, final=not added
+    )
 
 
 def unteach_file(step: Step, wordings: Sequence[str]) -> ActionRow:
@@ -85,11 +102,12 @@ def unteach_file(step: Step, wordings: Sequence[str]) -> ActionRow:
         for some in in_chunks([digest(each) for each in wordings])
     )
     summary = f"Removed {counted(removed, 'wording')} that a file had taught."
-    return step.record(summary, removed_from=None)
+    return step.record(summary, removed_from=None, final=True)
 
 
 def undo(step: Step, done: ActionRow) -> None:
     step.lock(LOCK)
+    before = _state_of_wordings(step.session)
     for some in in_chunks(done.details.get("added", [])):
         drop_wordings(step.session, col(WordingRow.id).in_(some))
     if article := step.session.get(DocumentRow, done.details.get("pointed_at", 0)):
@@ -99,8 +117,17 @@ def undo(step: Step, done: ActionRow) -> None:
     if "removed_from" in done.details:
         row_id, position = done.details["removed_from"] or (0, 0)
         passages = passages_of(step.session, row_id)[: position + 1]
-        if not (passages and _teach(step, done.details["answers"], passages[-1])):
+        if not (passages and teach(step, done.details["answers"], passages[-1])):
             raise ActionRefused("Its words are no longer stored. Teach it again instead.")
+    if done.details.keys() == {"answers"}:  # a dismissal
+        settled = settled_since(step.session, done.at)
+        has_effect = any(each not in settled for each in done.details["answers"])
+    else:
+        has_effect = before != _state_of_wordings(step.session) or reopens(step.session, done)
+    if not has_effect:
+        raise ActionRefused(
+            "That has been taught, removed or marked again since, so there is nothing to undo."
+        )
 
 
 def follow_verdict(step: Step, judged: VerdictRow) -> bool:
@@ -114,7 +141,7 @@ def follow_verdict(step: Step, judged: VerdictRow) -> bool:
         return False
     article = step.session.get_one(DocumentRow, passage.document_id)
     if _is_vouched_for(step.session, judged.answer_id, article):
-        return bool(_teach(step, [judged.answer_id], passage, moves=False))
+        return bool(teach(step, [judged.answer_id], passage, moves=False))
     _take_back(step.session, judged.answer_id, article)
     return False
 
@@ -133,12 +160,19 @@ def _point(step: Step, answer_ids: list[str], passage: PassageRow | None) -> Act
         )
     if not asked:
         raise ActionRefused(_GONE)
-    taught, label = _teach(step, answer_ids, passage), label_of(article, passage.headings)
+    before = _state_of_wordings(step.session)
+    taught, label = teach(step, answer_ids, passage), label_of(article, passage.headings)
     if not taught:
         raise ActionRefused(
             "Nothing was taught: that question may be a follow-up, which means little outside its "
             "conversation. Ask it in full in the console, and point that answer at the article."
         )
+    if before == _state_of_wordings(step.session) and not unanswered_among(
+        step.session, answer_ids
+    ):
+        last = last_closing(step.session, answer_ids, KIND)
+        is_it = last is not None and last.details["pointed_at"] == article.id
+        return step.repeated(last if is_it else None, f"That leads to “{label}” already.")
     summary = f"{counted(taught, 'question')} now lead{'s' * (taught == 1)} to “{label}”."
     if left_out := len(asked) - taught:
         summary += f" Left out {counted(left_out, 'question')} that cannot stand alone."
@@ -147,7 +181,7 @@ def _point(step: Step, answer_ids: list[str], passage: PassageRow | None) -> Act
     return close_gap(step, answers, done)
 
 
-def _teach(step: Step, answer_ids: Sequence[str], passage: PassageRow, moves: bool = True) -> int:
+def teach(step: Step, answer_ids: Sequence[str], passage: PassageRow, moves: bool = True) -> int:
     """How many could be taught. Without `moves`, one that the article has already is left be."""
     taught = 0
     for answer_id in answer_ids:
@@ -161,6 +195,11 @@ def _teach(step: Step, answer_ids: Sequence[str], passage: PassageRow, moves: bo
             add_wording(step.session, text, passage, step.actor, asked.answer.id)
             taught += 1
     return taught
+
+
+def _state_of_wordings(session: Session) -> tuple[int, int | None]:
+    """Ids are never used twice, so any change shows in this."""
+    return session.exec(select(func.count(), func.max(WordingRow.id))).one()
 
 
 def _take_back(session: Session, answer_id: str, article: DocumentRow) -> None:
@@ -182,7 +221,7 @@ def _is_vouched_for(session: Session, answer_id: str, article: DocumentRow) -> b
     standing = (
         select(ActionRow)
         .join(ClosedGapRow, col(ClosedGapRow.action_id) == ActionRow.id)
-        .where(ClosedGapRow.answer_id == answer_id, col(ActionRow.undone_at).is_(None))
+        .where(ClosedGapRow.answer_id == answer_id, STANDS)
     )
     return any(done.details.get("pointed_at") == article.id for done in session.exec(standing))
 
