@@ -25,6 +25,31 @@ class ChatSignedOut(ChatLockedOut):
     """The bot is kept out of every channel: its token no longer works."""
 
 
+class TokenRefused(DeskhandError):
+    def __init__(self, message: str, setting: str) -> None:
+        super().__init__(message)
+        self.setting = setting
+
+
+@dataclass(frozen=True)
+class Listed:
+    """Something that an admin can choose by name."""
+
+    id: str
+    name: str
+    kind: str = "channel"
+    """Or forum, group or person."""
+    note: str = ""
+    """What tells it from others of its name."""
+    private: bool = False
+    shared: bool = False
+    """With another organisation."""
+
+    @property
+    def is_a_channel(self) -> bool:
+        return self.kind in ("channel", "forum")
+
+
 @dataclass(frozen=True)
 class Person:
     id: str
@@ -281,6 +306,19 @@ class Downloads(Protocol):
 class Directory(Protocol):
     async def names(self, person: str, channel: str) -> tuple[str, str]:
         """Of a person and a channel, by their ids. Empty where the bot may not know."""
+
+
+@runtime_checkable
+class Listing(Protocol):
+    async def channels(self) -> list[Listed]:
+        """Those that the bot can read."""
+
+    async def groups(self) -> list[Listed]: ...
+
+    async def people(self, name: str) -> list[Listed]: ...
+
+    async def invite_link(self) -> str:
+        """Empty unless a link adds the bot."""
 
 
 @runtime_checkable

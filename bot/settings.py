@@ -1,6 +1,7 @@
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from typing import Annotated
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -10,6 +11,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     Field,
+    PrivateAttr,
     SecretStr,
     ValidationInfo,
     field_validator,
@@ -31,8 +33,35 @@ class Mode(StrEnum):
 @dataclass(frozen=True)
 class Channel:
     id: str
+    """Or a pattern of names, such as `ext-*`."""
     mode: Mode = Mode.MENTIONS
     sources: tuple[str, ...] = ()
+
+    @property
+    def is_pattern(self) -> bool:
+        return "*" in self.id
+
+    def matches(self, name: str) -> bool:
+        return self.is_pattern and fnmatchcase(name.casefold(), self.id.replace("[", "[[]"))
+
+
+@dataclass(frozen=True)
+class Token:
+    setting: str
+    label: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Guide:
+    """How an admin connects a platform in the console."""
+
+    link: str
+    link_label: str
+    steps: tuple[str, ...]
+    tokens: tuple[Token, ...]
+    letting_in: str
+    """How the bot gets into a channel."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +72,8 @@ class Platform:
     staff_channel: str | None = None
     chat: Callable[[], Chat] | None = None
     """Builds the adapter. None while it has no token."""
+    admins: tuple[str, ...] = ()
+    guide: Guide | None = None
 
 
 class PlatformSettings(BaseModel):
@@ -59,7 +90,8 @@ def channel_list(read_id: Callable[[str], str]) -> BeforeValidator:
         if mode and mode.lower() not in list(Mode):
             raise ValueError(f"'{mode}' is not a mode. Write ID:MODE with one of {', '.join(Mode)}")
         names = tuple(name.strip() for name in sources.split("+") if name.strip())
-        return Channel(read_id(channel_id), Mode(mode.lower() or Mode.QUESTIONS), names)
+        key = channel_id.removeprefix("#").casefold() if "*" in channel_id else read_id(channel_id)
+        return Channel(key, Mode(mode.lower() or Mode.QUESTIONS), names)
 
     def channels(written: object) -> object:
         if not isinstance(written, str):
@@ -104,6 +136,7 @@ class BotSettings(PlatformSettings):
     weekly_report: bool = True
     webhook_url: Annotated[SecretStr, AfterValidator(_web_address)] | None = None
     webhook_secret: SecretStr | None = Field(default=None, validate_default=True)
+    _channel_names: Mapping[tuple[str, str], str] = PrivateAttr(default_factory=dict)
 
     @field_validator("webhook_secret")
     @classmethod
@@ -111,6 +144,15 @@ class BotSettings(PlatformSettings):
         if info.data.get("webhook_url") and not secret:
             raise ValueError("The webhook is signed with it. Set it to a long random string")
         return secret
+
+    @property
+    def channel_names(self) -> Mapping[tuple[str, str], str]:
+        """By platform and id, as far as they are known."""
+        return self._channel_names
+
+    @channel_names.setter
+    def channel_names(self, names: Mapping[tuple[str, str], str]) -> None:
+        self._channel_names = names
 
     @property
     def staff_channels(self) -> dict[str, str]:
@@ -121,13 +163,32 @@ class BotSettings(PlatformSettings):
         return bool(self.staff_channels or self.webhook_url)
 
     def channel(self, platform: str, channel_id: str) -> Channel:
-        return next((c for c in self._listed(platform) if c.id == channel_id), Channel(channel_id))
+        """Its own entry wins over the patterns, and a longer pattern over a shorter one."""
+        listed, name = self._listed(platform), self.channel_names.get((platform, channel_id))
+        if own := next((each for each in listed if each.id == channel_id), None):
+            return own
+        covering = [each for each in listed if name and each.matches(name)]
+        if not covering or channel_id == self.staff_channel(platform):
+            return Channel(channel_id)
+        return replace(max(covering, key=lambda each: len(each.id)), id=channel_id)
+
+    def has_patterns(self, platform: str) -> bool:
+        return any(channel.is_pattern for channel in self._listed(platform))
+
+    def is_admin(self, person_id: str) -> bool:
+        return any(person_id in platform.admins for platform in self.platforms().values())
 
     def is_shadowed(self, platform: str, channel_id: str) -> bool:
         return self.channel(platform, channel_id).mode is Mode.SHADOW
 
     def watched_channels(self, platform: str) -> list[str]:
-        ids = [*(channel.id for channel in self._listed(platform)), self.staff_channel(platform)]
+        listed = self._listed(platform)
+        covered = [
+            id_
+            for (on, id_), name in self.channel_names.items()
+            if on == platform and any(each.matches(name) for each in listed)
+        ]
+        ids = [*(c.id for c in listed if not c.is_pattern), *covered, self.staff_channel(platform)]
         return [channel_id for channel_id in dict.fromkeys(ids) if channel_id]
 
     def staff_channel(self, platform: str) -> str | None:

@@ -26,6 +26,7 @@ from bot.llm.provider import Provider
 from bot.llm.query_rewriting import QueryRewriter
 from bot.llm.trust import Trust
 from bot.phrases import Phrases
+from bot.setup.stored import StoredSettings
 from bot.staff.verdicts import verified_on
 from bot.store.answers import record_answer
 from bot.store.offers import offer_behind
@@ -94,7 +95,28 @@ class Application:
             ) from error
         database = Database(self.settings.database_location)
         migrate(database)
+        self._stored = StoredSettings(database, self.settings)
+        self._stored.watchers.append(self._follow_settings)
+        self._stored.refresh()
         return database
+
+    @property
+    def stored_settings(self) -> StoredSettings:
+        """They are in force from the moment that the database is open."""
+        _ = self.database
+        return self._stored
+
+    @property
+    def threshold(self) -> float:
+        chosen = self.settings.threshold
+        return self.weights.threshold if chosen is None else chosen
+
+    def _follow_settings(self) -> None:
+        """Other parts read the settings each time."""
+        if finder := vars(self).get("finder"):
+            finder.threshold = self.threshold
+        if classifier := vars(self).get("classifier"):
+            classifier.set_topics(self.settings.human_topics)
 
     @cached_property
     def leases(self) -> Leases:
@@ -158,7 +180,7 @@ class Application:
             self.search,
             Confidence(self.weights, self.terms, settings.language),
             partial(verified_on, self.database, settings),
-            self.weights.threshold if settings.threshold is None else settings.threshold,
+            self.threshold,
             self.weights.worth_offering,
             Junk(self.database),
         )
@@ -247,6 +269,7 @@ class Application:
 
     def ask(self, question: Question, origin: str) -> Answer:
         """Answer outside chat, from an index that is up to date, and keep the answer for `why`."""
+        self.stored_settings.refresh()
         self.indexer.catch_up()
         answer = self.engine.answer(question)
         with self.database.writing() as session:

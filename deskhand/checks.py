@@ -15,10 +15,10 @@ from bot.llm.provider import Prompt
 from bot.llm.trust import Trust
 from bot.staff.unsent import held_posts
 from deskhand.application import Application
-from deskhand.settings import variable
 from retrieval.indexes.change_log import BEFORE_ANY_CHANGE, ChangeLog
 from retrieval.indexes.protocol import Verifiable
 from storage.errors import DeskhandError
+from storage.settings import variable
 
 Check = Callable[[], list[str]]
 
@@ -39,7 +39,7 @@ def checks_for(app: Application) -> Iterator[tuple[str, Check]]:
     if chats and app.settings.read_attachments:
         yield "ocr", _ocr
     if not chats:
-        yield "chat", lambda: ["None is set up. See docs/slack.md or docs/discord.md."]
+        yield "chat", lambda: ["None is set up. `deskhand run` prints a link to the guided set-up."]
 
 
 def check_channels(app: Application) -> list[str]:

@@ -22,7 +22,7 @@ from deskhand.sources import SOURCES
 from retrieval.indexes.settings import IndexSettings
 from retrieval.settings import RetrievalSettings, UserPath
 from storage.errors import DeskhandError
-from storage.settings import StorageSettings
+from storage.settings import PREFIX, StorageSettings, variable
 from storage.text import encoding_of
 from sync.settings import SyncSettings
 
@@ -30,7 +30,6 @@ log = logging.getLogger(__name__)
 # Other programs may share `.env`, so only a line of ours that cannot be read is reported.
 logging.getLogger("dotenv.main").setLevel(logging.ERROR)
 
-PREFIX = "DESKHAND_"
 ENV_FILE = Path(".env")
 
 # A line that names a setting, with the lines up to the next such one.
@@ -72,7 +71,7 @@ def load_settings(model: type[Settings] = Settings, /, **overrides: Any) -> Sett
     """Arguments win over the environment, and the environment over `.env`. Empty means unset."""
     for name in overrides.keys() - model.model_fields.keys():
         raise DeskhandError(f"There is no setting '{name}'.{_did_you_mean(name, model, str)}")
-    in_file = _read_env_file(ENV_FILE.absolute())
+    in_file = read_env_file(ENV_FILE.absolute())
     written = _settings_in(in_file, model) | _settings_in(os.environ, model)
     values = {name: value for name, value in written.items() if value}
     try:
@@ -89,11 +88,7 @@ def load_settings(model: type[Settings] = Settings, /, **overrides: Any) -> Sett
         ) from None
 
 
-def variable(name: str) -> str:
-    return PREFIX + name.upper()
-
-
-def _read_env_file(path: Path) -> dict[str, str]:
+def env_file_text(path: Path) -> str:
     try:
         raw = path.read_bytes() if path.is_file() else b""
     except OSError as error:
@@ -101,6 +96,11 @@ def _read_env_file(path: Path) -> dict[str, str]:
     text = re.sub(r"\r\n?", "\n", raw.decode(encoding_of(raw), "replace"))
     if "\0" in text:
         raise DeskhandError(f"{path} mixes encodings or is no text. Save it as UTF-8.")
+    return text
+
+
+def read_env_file(path: Path) -> dict[str, str]:
+    text = env_file_text(path)
     values = {}
     # One at a time: dotenv drops what it cannot read, and an open quote swallows the next lines.
     for entry in _ENTRY.finditer(text):

@@ -2,6 +2,12 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field, SecretStr
 
+PREFIX = "DESKHAND_"
+
+
+def variable(name: str) -> str:
+    return PREFIX + name.upper()
+
 
 def split_commas(value: object) -> object:
     if isinstance(value, str):

@@ -1,11 +1,11 @@
 """Proves the token and intents, makes the invite link, and says who is staff."""
 
 import time
-from collections.abc import Sequence
 from typing import Any
 
 import discord
 
+from adapters.discord.settings import DiscordSettings
 from bot.chat import Person
 from storage.errors import DeskhandError
 
@@ -72,14 +72,17 @@ def _holds(granted: discord.Permissions, name: str) -> bool:
 
 
 class DiscordStaff:
-    def __init__(self, ids: Sequence[str]) -> None:
-        self._ids = set(ids)
+    def __init__(self, settings: DiscordSettings) -> None:
+        self._settings = settings
+        self._ids: set[str] = set()
         self._looked_up: dict[str, bool] = {}
         self._fresh_until = 0.0
 
     async def includes(self, person: Person, client: discord.Client) -> bool:
         if person.external:
             return False
+        if (ids := {*self._settings.discord_staff, *self._settings.discord_admins}) != self._ids:
+            self._ids, self._looked_up = ids, {}
         if self._ids & {person.id, *person.roles}:
             return True
         if person.roles:

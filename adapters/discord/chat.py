@@ -10,7 +10,16 @@ from typing import TypeVar
 
 import discord
 
-from adapters.discord import access, events, forums, inspection, posting, reading, rendering
+from adapters.discord import (
+    access,
+    events,
+    forums,
+    inspection,
+    listing,
+    posting,
+    reading,
+    rendering,
+)
 from adapters.discord.gateway import Gateway
 from adapters.discord.rest import calling_discord, channel_by_id, own_id
 from adapters.discord.settings import DiscordSettings
@@ -20,6 +29,7 @@ from bot.chat import (
     ChatRefused,
     ChatUnavailable,
     Delivery,
+    Listed,
     Listener,
     Message,
     Person,
@@ -40,7 +50,7 @@ class DiscordChat:
 
     def __init__(self, settings: DiscordSettings) -> None:
         self._settings = settings
-        self._staff = access.DiscordStaff(settings.discord_staff)
+        self._staff = access.DiscordStaff(settings)
         self._background = Background()
         self._client: Gateway | None = None
         self._signing_in = asyncio.Lock()
@@ -143,6 +153,18 @@ class DiscordChat:
         """Each message brings its author's name."""
         found = await self._call("look up a channel", lambda c: channel_by_id(c, int(channel)))
         return "", getattr(found, "name", None) or ""
+
+    async def channels(self) -> list[Listed]:
+        return listing.channels(await self._signed_in())
+
+    async def groups(self) -> list[Listed]:
+        return listing.roles(await self._signed_in())
+
+    async def people(self, name: str) -> list[Listed]:
+        return await self._call("search the members", lambda c: listing.members(c, name))
+
+    async def invite_link(self) -> str:
+        return access.invite_link((await self._signed_in()).application_id or "")
 
     async def mark_solved(self, place: Place, solved: bool) -> None:
         tags = self._settings.discord_solved_tags

@@ -19,7 +19,7 @@ from adapters.discord import access, events, interactions
 from adapters.discord.rest import calling_discord, channel_by_id, is_forum_post, own_id, unavailable
 from adapters.discord.settings import DiscordSettings
 from adapters.proxies import proxy_for
-from bot.chat import ChatRefused, Deletion, Listener, Message
+from bot.chat import ChatRefused, Deletion, Listener, Message, TokenRefused
 from bot.worker import Background
 from storage.errors import DeskhandError
 
@@ -59,7 +59,8 @@ class Gateway(discord.Client):
         try:
             await self.login(token)
         except discord.LoginFailure:
-            raise DeskhandError(f"Discord refused the token. {access.TOKEN_FIX}") from None
+            why = f"Discord refused the token. {access.TOKEN_FIX}"
+            raise TokenRefused(why, "discord_token") from None
         # discord.py has no option for this, and one stalled request blocks its whole channel.
         vars(self.http)["_HTTPClient__session"]._timeout = self._request_timeout
 

@@ -19,13 +19,13 @@ async def problems(client: discord.Client, settings: DiscordSettings) -> AsyncIt
     async for listed in client.fetch_guilds():
         guild = await client.fetch_guild(listed.id)
         servers[guild.id] = guild, await guild.fetch_member(own_id(client))
-    channels = {channel.id: "CHANNELS" for channel in settings.discord_channels}
+    channels = {each.id: "CHANNELS" for each in settings.discord_channels if not each.is_pattern}
     if settings.discord_staff_channel:
         channels[settings.discord_staff_channel] = "STAFF_CHANNEL"
     for channel, setting in channels.items():
         if problem := await _problem_with(channel, client, servers, setting == "STAFF_CHANNEL"):
             yield f"DESKHAND_DISCORD_{setting}: {channel} {problem}"
-    if settings.discord_staff_channel and not settings.discord_staff:
+    if settings.discord_staff_channel and not (settings.discord_staff or settings.discord_admins):
         yield "Nobody may press a card's buttons. Name the staff in DESKHAND_DISCORD_STAFF."
     for setting, ids in (("STAFF", settings.discord_staff), ("ON_CALL", settings.discord_on_call)):
         for id_ in ids:

@@ -47,7 +47,7 @@ def calling_discord(doing: str, in_a_thread: bool = True) -> Iterator[None]:
         # A thread that is gone stays gone, but a channel's id can be corrected.
         is_misnamed = error.code == ErrorCode.UNKNOWN_CHANNEL and not in_a_thread
         if error.status == 401 and error.code != ErrorCode.EXPIRED_COMMAND:
-            refusal, fix = ChatSignedOut, "Set DESKHAND_DISCORD_TOKEN to a new token, and restart."
+            refusal, fix = ChatSignedOut, "Set DESKHAND_DISCORD_TOKEN to a new token."
         elif is_misnamed or error.code in (ErrorCode.NO_ACCESS, ErrorCode.NO_PERMISSION):
             refusal = ChatLockedOut
         raise refusal(f"Discord refused to {doing}: {cause}. {fix}".strip()) from None

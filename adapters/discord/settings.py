@@ -2,8 +2,20 @@ from pydantic import Field, SecretStr
 
 from adapters.channel_ids import ChannelId, Channels, OnCall
 from bot.chat import Chat
-from bot.settings import Platform, PlatformSettings
+from bot.settings import Guide, Platform, PlatformSettings, Token
 from storage.settings import CommaList
+
+GUIDE = Guide(
+    link="https://discord.com/developers/applications",
+    link_label="Create the Discord application",
+    steps=(
+        "Choose New Application, and use it for Deskhand alone.",
+        "On its Bot page, turn on Message Content Intent.",
+        "On the same page, choose Reset Token.",
+    ),
+    tokens=(Token("discord_token", "Bot token", "It is on the application's Bot page."),),
+    letting_in="For a private channel to be listed here, add the bot under its Permissions.",
+)
 
 
 class DiscordSettings(PlatformSettings):
@@ -16,6 +28,8 @@ class DiscordSettings(PlatformSettings):
     """User ids and role ids."""
     discord_on_call: OnCall = ()
     """The roles and users that a card mentions."""
+    discord_admins: CommaList = ()
+    """User ids. They are staff too."""
     discord_solved_tags: CommaList = ("solved", "resolved", "answered")
     discord_silence_seconds: float = Field(default=60, gt=0)
     """How long a socket may stay silent. Discord's heartbeats are about 41 seconds apart."""
@@ -24,7 +38,9 @@ class DiscordSettings(PlatformSettings):
 
     def platforms(self) -> dict[str, Platform]:
         chat = self._discord_chat if self.discord_token else None
-        own = Platform(self.discord_channels, self.discord_staff_channel, chat)
+        own = Platform(
+            self.discord_channels, self.discord_staff_channel, chat, self.discord_admins, GUIDE
+        )
         return {"discord": own} | super().platforms()
 
     def _discord_chat(self) -> Chat:

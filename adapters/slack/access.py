@@ -2,35 +2,19 @@
 
 import logging
 import time
-from collections.abc import Sequence
 
 from pydantic import SecretStr
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.events import Identity
+from adapters.slack.guide import GROUP_SCOPE, OPTIONAL_SCOPES, SCOPES
+from adapters.slack.settings import SlackSettings
 from adapters.slack.web import SlackRefused, calling_slack
-from bot.chat import ChatSignedOut, ChatUnavailable, Person
+from bot.chat import ChatSignedOut, ChatUnavailable, Person, TokenRefused
 from storage.errors import DeskhandError
 
 log = logging.getLogger(__name__)
 
-SCOPES = (
-    "app_mentions:read",
-    "channels:history",
-    "chat:write",
-    "groups:history",
-    "im:history",
-    "reactions:read",
-    "reactions:write",
-)
-GROUP_SCOPE = "usergroups:read"
-OPTIONAL_SCOPES = {
-    "files:read": "reading screenshots and logs",
-    "users:read": "the customer's name on a card",
-    "channels:read": "a public channel's name on a card",
-    "groups:read": "a private channel's name on a card",
-    "mpim:history": "answers in group DMs, together with the event message.mpim",
-}
 BOT_TOKEN_FIX = (
     "Set DESKHAND_SLACK_BOT_TOKEN to the Bot User OAuth Token (xoxb-…) on the app's "
     "OAuth & Permissions page."
@@ -55,9 +39,11 @@ async def sign_in(web: AsyncWebClient, needs_groups: bool) -> tuple[Identity, li
         with calling_slack("check the bot token"):
             auth = await web.auth_test()
     except SlackRefused as error:
-        raise DeskhandError(f"Slack refused the bot token: {error.code}. {BOT_TOKEN_FIX}") from None
+        why = f"Slack refused the bot token: {error.code}. {BOT_TOKEN_FIX}"
+        raise TokenRefused(why, "slack_bot_token") from None
     if not auth.get("bot_id"):
-        raise DeskhandError(f"The Slack token does not belong to a bot. {BOT_TOKEN_FIX}")
+        why = f"The Slack token does not belong to a bot. {BOT_TOKEN_FIX}"
+        raise TokenRefused(why, "slack_bot_token")
     header, lacking = auth.headers.get("x-oauth-scopes"), frozenset[str]()
     if header is not None:
         granted = {scope.strip() for scope in header.split(",")}
@@ -79,36 +65,46 @@ async def socket_url(web: AsyncWebClient, app_token: str) -> str:
         with calling_slack("open a connection"):
             return str((await web.apps_connections_open(app_token=app_token))["url"])
     except SlackRefused as error:
-        raise DeskhandError(f"Slack refused the app token: {error.code}. {APP_TOKEN_FIX}") from None
+        why = f"Slack refused the app token: {error.code}. {APP_TOKEN_FIX}"
+        raise TokenRefused(why, "slack_app_token") from None
 
 
 class SlackStaff:
-    def __init__(self, ids: Sequence[str]) -> None:
-        self._ids = set(ids)
-        self.groups = [id_ for id_ in ids if id_.startswith("S")]
+    def __init__(self, settings: SlackSettings) -> None:
+        self._settings = settings
         self._members: dict[str, set[str]] = {}
         self._fresh_until = 0.0
+
+    @property
+    def required_groups(self) -> list[str]:
+        """Those of the environment. One that was chosen in the console must not stop a start."""
+        return self._groups() if "slack_staff" in self._settings.model_fields_set else []
 
     async def includes(self, person: Person, web: AsyncWebClient) -> bool:
         if person.external:
             return False
-        if person.id in self._ids:
+        if person.id in (*self._settings.slack_staff, *self._settings.slack_admins):
             return True
-        if time.monotonic() >= self._fresh_until:
+        groups = self._groups()
+        if time.monotonic() >= self._fresh_until or not self._members.keys() >= {*groups}:
             await self._refresh(web)
-        return any(person.id in members for members in self._members.values())
+        return any(person.id in self._members.get(group, ()) for group in groups)
 
     async def load(self, web: AsyncWebClient) -> None:
-        self._members = {group: await members_of(group, web) for group in self.groups}
+        self._members = {group: await members_of(group, web) for group in self.required_groups}
         self._fresh_until = time.monotonic() + _MEMBERS_KEPT_SECONDS
+
+    def _groups(self) -> list[str]:
+        return [id_ for id_ in self._settings.slack_staff if id_.startswith("S")]
 
     async def _refresh(self, web: AsyncWebClient) -> None:
         """A group that can no longer be read must not keep anyone's message from being heard."""
-        for group in self.groups:
+        for group in self._groups():
             try:
                 self._members[group] = await members_of(group, web)
             except (ChatUnavailable, ChatSignedOut) as error:
                 log.warning("%s Going by its last known members.", error)
+                self._members.setdefault(group, set())
             except SlackRefused as error:
                 log.error("%s", error)
                 self._members[group] = set()

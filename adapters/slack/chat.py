@@ -11,7 +11,7 @@ import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.downloads import download
-from adapters.slack import access, events, inspection, rendering
+from adapters.slack import access, events, inspection, listing, rendering
 from adapters.slack.listeners import bolt_app
 from adapters.slack.pace import Pace
 from adapters.slack.rendering import Json
@@ -23,6 +23,7 @@ from bot.chat import (
     ChatRefused,
     ChatUnavailable,
     Delivery,
+    Listed,
     Listener,
     Message,
     Person,
@@ -47,7 +48,8 @@ class SlackChat:
 
     def __init__(self, settings: SlackSettings) -> None:
         self._settings = settings
-        self._staff = access.SlackStaff(settings.slack_staff)
+        self._staff = access.SlackStaff(settings)
+        self._people = listing.People()
         self._background = Background()
         self._pace = Pace()
         self._session: aiohttp.ClientSession | None = None
@@ -193,6 +195,18 @@ class SlackChat:
                 conversation = (await web.conversations_info(channel=channel))["channel"]
         return user.get("real_name") or user.get("name") or "", conversation.get("name") or ""
 
+    async def channels(self) -> list[Listed]:
+        return await listing.channels(self._web(rate_limit_retries=0), await self._identity())
+
+    async def groups(self) -> list[Listed]:
+        return await listing.groups(self._web(rate_limit_retries=0))
+
+    async def people(self, name: str) -> list[Listed]:
+        return await self._people.named(name, self._web())
+
+    async def invite_link(self) -> str:
+        return ""
+
     async def _pages(self, place: Place, oldest: str | None = None) -> AsyncIterator[list[Json]]:
         web, cursor = self._web(), None
         # With `oldest` alone, Slack lists a channel from there onwards and not from its newest.
@@ -209,13 +223,13 @@ class SlackChat:
             cursor = (response["response_metadata"] or {}).get("next_cursor") or ""
 
     async def _sign_in(self) -> list[str]:
-        self._me, lines = await access.sign_in(self._web(), bool(self._staff.groups))
+        self._me, lines = await access.sign_in(self._web(), bool(self._staff.required_groups))
         await self._staff.load(self._web())
         return lines
 
     async def _identity(self) -> events.Identity:
         if self._me is None:
-            self._me, _ = await access.sign_in(self._web(), bool(self._staff.groups))
+            self._me, _ = await access.sign_in(self._web(), bool(self._staff.required_groups))
         return self._me
 
     def _app_token(self) -> str:

@@ -16,7 +16,7 @@ _PERSON_OR_GROUP = re.compile(r"[UWS][A-Z0-9]+")
 async def problems(
     web: AsyncWebClient, me: Identity, settings: SlackSettings
 ) -> AsyncIterator[str]:
-    channels = {channel.id: "CHANNELS" for channel in settings.slack_channels}
+    channels = {each.id: "CHANNELS" for each in settings.slack_channels if not each.is_pattern}
     if settings.slack_staff_channel:
         channels[settings.slack_staff_channel] = "STAFF_CHANNEL"
     for channel, setting in channels.items():
@@ -25,7 +25,7 @@ async def problems(
                 yield f"DESKHAND_SLACK_{setting}: {problem}"
         except SlackRefused as error:
             yield f"DESKHAND_SLACK_{setting}: {error}"
-    if settings.slack_staff_channel and not settings.slack_staff:
+    if settings.slack_staff_channel and not (settings.slack_staff or settings.slack_admins):
         yield "Nobody may press a card's buttons. Name the staff in DESKHAND_SLACK_STAFF."
     for setting, ids in (("STAFF", settings.slack_staff), ("ON_CALL", settings.slack_on_call)):
         for id_ in ids:

@@ -1,6 +1,7 @@
 from pydantic import Field, SecretStr
 
 from adapters.channel_ids import ChannelId, Channels, OnCall
+from adapters.slack.guide import GUIDE
 from bot.chat import Chat
 from bot.settings import Platform, PlatformSettings
 from storage.settings import CommaList
@@ -16,6 +17,8 @@ class SlackSettings(PlatformSettings):
     """User ids and user-group ids."""
     slack_on_call: OnCall = ()
     """The user groups and users that a card mentions."""
+    slack_admins: CommaList = ()
+    """User ids. They are staff too."""
     slack_silence_seconds: float = Field(default=30, gt=0)
     """How long a socket may stay silent before it is replaced."""
     slack_timeout_seconds: float = Field(default=15, gt=0)
@@ -23,7 +26,9 @@ class SlackSettings(PlatformSettings):
 
     def platforms(self) -> dict[str, Platform]:
         chat = self._slack_chat if self.slack_bot_token or self.slack_app_token else None
-        own = Platform(self.slack_channels, self.slack_staff_channel, chat)
+        own = Platform(
+            self.slack_channels, self.slack_staff_channel, chat, self.slack_admins, GUIDE
+        )
         return {"slack": own} | super().platforms()
 
     def _slack_chat(self) -> Chat:

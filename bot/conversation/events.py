@@ -22,6 +22,7 @@ from bot.conversation.commands import Commands
 from bot.conversation.edits import is_fresh
 from bot.conversation.inbox import Intake
 from bot.conversation.indicators import Indicators
+from bot.setup.names import ChannelNames
 from bot.staff.handover.relay import AgentReplies
 
 log = logging.getLogger(__name__)
@@ -38,9 +39,11 @@ class EventRouter:
     forget_deleted: Callable[[Deletion], None]
     store_edit: Callable[[Message], bool]
     catch_ups: Mapping[str, CatchUp]
+    channel_names: ChannelNames
 
     async def message_posted(self, message: Message) -> None:
         chat = self.chats[message.platform]
+        await self.channel_names.learn_from(message, chat)
         if message.by_reply and await chat.is_staff(message.author):
             # An agent uses Reply to show what they mean, and is not asking the bot.
             message = replace(message, to_bot=False, by_reply=False)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 
 from sqlmodel import col, select, update
@@ -28,7 +28,7 @@ class Indicators:
         self._policy = policy
         self._background = Background()
         self._reading = 0
-        self._shown_at = {name: deque[float](maxlen=MOST_IN_A_MINUTE) for name in chats}
+        self._shown_at = defaultdict[str, deque[float]](lambda: deque(maxlen=MOST_IN_A_MINUTE))
 
     def show(self, row: MessageRow) -> None:
         if not row.turned_away and self._has_allowance(row.platform):

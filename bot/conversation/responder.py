@@ -34,6 +34,7 @@ class Responder:
     on_answer: Callable[[Answer, bool], None]
     """Also told whether a new post is on its way."""
     intake: Intake
+    refresh_settings: Callable[[], None]
 
     def __post_init__(self) -> None:
         self.worker = Worker(
@@ -72,5 +73,6 @@ class Responder:
             return [str(row_id) for row_id in in_fair_order(session, list(self.chats))]
 
     def _waiting_burst(self, conversation_id: int) -> Burst | None:
+        self.refresh_settings()  # another replica may just have learned that it is shadowed
         with self.database.reading() as session:
             return waiting_burst(session, conversation_id)

@@ -1,12 +1,16 @@
 """`run`, and the commands that go with it: `doctor`, `sign-in` and `reindex`."""
 
 import logging
-from typing import Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from deskhand.cli.shell import application, say
 from storage.errors import DeskhandError
+
+if TYPE_CHECKING:
+    from deskhand.application import Application
 
 log = logging.getLogger(__name__)
 
@@ -15,11 +19,28 @@ def run() -> None:
     """Run the bots, the sync schedule and the web server until stopped."""
     import asyncio
 
+    from deskhand import settings
     from deskhand.runtime.service import Service, share_one_heap
 
     share_one_heap()
     with application(timestamps=True) as app:
-        asyncio.run(Service(app).run_until_signalled())
+        service = Service(app, env_file=settings.ENV_FILE.absolute())
+        asyncio.run(service.run_until_signalled(partial(_invite_to_set_up, app)))
+
+
+def _invite_to_set_up(app: "Application", url: str) -> None:
+    """Not where a token shows that it is set up, since the output may be kept as a log."""
+    from adapters.web.sign_ins import LINK_MINUTES
+    from deskhand.runtime.web import sign_in_link
+
+    settings = app.settings
+    has_a_chat = any(platform.chat for platform in settings.platforms().values())
+    if not (has_a_chat or settings.api_token or settings.console_token):
+        say(
+            f"\nSet Deskhand up in your browser (this link works once, for {LINK_MINUTES} minutes):"
+        )
+        say(f"\n    {sign_in_link(app, 'Admin', url)}\n")
+        say("For a new link, run `deskhand sign-in YOUR_NAME --admin`.")
 
 
 def reindex() -> None:

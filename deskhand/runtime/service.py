@@ -10,13 +10,17 @@ import signal
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 from adapters.web.monitoring import Metrics
 from adapters.web.server import WebServer
+from bot.chat import Listener
 from bot.staff.actions import ACTIONS, Action
 from bot.worker import Worker
 from deskhand.application import Application
 from deskhand.checks import check_channels
+from deskhand.env_tokens import EnvTokens
+from deskhand.runtime.connections import Connections
 from deskhand.runtime.periodic import Periodic
 from deskhand.runtime.web import sign_in_link, web_app
 from deskhand.runtime.workflow import Workflow
@@ -33,19 +37,24 @@ _M_ARENA_MAX = -8  # from malloc.h
 
 
 class Service:
-    def __init__(self, app: Application, actions: Sequence[Action] = ACTIONS) -> None:
+    def __init__(
+        self, app: Application, actions: Sequence[Action] = ACTIONS, env_file: Path | None = None
+    ) -> None:
+        """`env_file` is where the console may put chat tokens."""
         self._app = app
-        self._chats = app.settings.chats()
         self._models_loaded = False
         self._problems: dict[str, str | None] = {}
-        self._workflow = Workflow(app, self._chats, actions)
+        self._workflow = Workflow(app, actions=actions)
+        self._chats = self._workflow.chats
+        self._connections = Connections(app, self._workflow, EnvTokens(env_file))
         self._metrics = Metrics(
             self._workflow.inbox.depth, app.catalog, self._workflow.review.unsent
         )
 
-    async def run_until_signalled(self) -> None:
+    async def run_until_signalled(self, on_ready: Callable[[str], None]) -> None:
         async def serve() -> None:
-            async with self.running():
+            async with self.running() as url:
+                await asyncio.to_thread(on_ready, url)
                 gc.freeze()  # or each full collection stops every thread to walk the libraries
                 await asyncio.Future()
 
@@ -65,16 +74,16 @@ class Service:
         async with contextlib.AsyncExitStack() as started:
             web = WebServer(app.settings)
             started.push_async_callback(web.stop)
-            web.start(web_app(app, workflow, self._check_parts, self._metrics))
+            web.start(web_app(app, workflow, self._check_parts, self._metrics, self._connections))
             events = workflow.events(partial(sign_in_link, app, served_at=web.url))
-            for chat in self._chats.values():
-                started.push_async_callback(chat.stop)
-                await chat.start(events)
+            started.push_async_callback(self._connections.stop)
+            await self._connections.start(events)
             started.push_async_callback(workflow.indicators.finish)
             periodic = Periodic()
             started.push_async_callback(asyncio.to_thread, periodic.stop)
-            for name, catch_up in workflow.catch_ups.items():
-                periodic.every(2, f"Catching up on {name}", partial(catch_up.check, events))
+            for name in app.settings.platforms():
+                periodic.every(2, f"Catching up on {name}", partial(self._catch_up, name, events))
+            periodic.every(1, "Following the settings", app.stored_settings.refresh)
             await asyncio.to_thread(self._prepare)
             # An agent may have replied meanwhile to a question that is still in the queue.
             with contextlib.suppress(TimeoutError):
@@ -87,12 +96,17 @@ class Service:
             periodic.every(0.5, "Updating the index", paced(app.database, update_index))
             periodic.every(3, "Embedding headings", app.search.embed_ahead)
             periodic.every(3600, "Pruning the change log", app.indexer.prune_log)
+            periodic.every(3, "Following the tokens", self._connections.follow)
             workflow.add_jobs(periodic)
             for workers in workflow.workers(self._metrics):
                 await started.enter_async_context(_working(workers))
             chats = " and ".join(self._chats) or "no chat (no token is set)"
             log.info("Ready: answering on %s, serving %s", chats, web.url)
             yield web.url
+
+    async def _catch_up(self, platform: str, listener: Listener) -> None:
+        if catch_up := self._workflow.catch_ups.get(platform):
+            await catch_up.check(listener)
 
     def _prepare(self) -> None:
         if trust := self._app.engine.replier.trust:
@@ -117,8 +131,9 @@ class Service:
             "database": _failure_of(self._app.database.check) or unwritable,
             "index": self._app.indexer.problem(),
         }
-        for name, chat in self._chats.items():
+        for name, chat in list(self._chats.items()):
             problems[name] = self._held_for(name) if chat.connected else "It is not connected."
+        problems = dict.fromkeys(self._connections.problems, "It is not connected.") | problems
         for part, problem in problems.items():
             if problem and problem != self._problems.get(part) and self._models_loaded:
                 log.warning("Not ready (%s): %s", part, problem)

@@ -10,6 +10,9 @@ from adapters.web.console.ask import ask_routes
 from adapters.web.console.gaps import gap_routes
 from adapters.web.console.overview import overview_routes
 from adapters.web.console.review import review_routes
+from adapters.web.console.setup.forms import form_routes
+from adapters.web.console.setup.pages import SetupPages
+from adapters.web.console.setup.platforms import Platforms
 from adapters.web.console.sources import source_routes
 from adapters.web.console.wordings import wording_routes
 from adapters.web.monitoring import Metrics, Problems, health_routes
@@ -20,10 +23,17 @@ from bot.answers import Answer, Question
 from bot.insights.clusters import Clusterer
 from bot.insights.origins import holds_samples
 from deskhand.application import Application
+from deskhand.runtime.connections import Connections
 from deskhand.runtime.workflow import Workflow
 
 
-def web_app(app: Application, workflow: Workflow, problems: Problems, metrics: Metrics) -> FastAPI:
+def web_app(
+    app: Application,
+    workflow: Workflow,
+    problems: Problems,
+    metrics: Metrics,
+    connections: Connections,
+) -> FastAPI:
     """Everything that the web server serves: health, metrics, `/api/ask` and the console.
 
     `problems` is what `/readyz` reports. No model is loaded and nothing is started here.
@@ -40,7 +50,7 @@ def web_app(app: Application, workflow: Workflow, problems: Problems, metrics: M
         health_routes(problems, metrics),
         api_routes(ask_and_count, app.settings),
         access.sign_in_routes(),
-        access.guarded(_pages(app, workflow)),
+        access.guarded(_pages(app, workflow, connections)),
     ]
     return site(routers, sample)
 
@@ -58,8 +68,13 @@ def sign_in_link(app: Application, name: str, served_at: str | None = None) -> s
     return base + SignIns(app.database, settings).new_link(name)
 
 
-def _pages(app: Application, workflow: Workflow) -> APIRouter:
+def _pages(app: Application, workflow: Workflow, connections: Connections) -> APIRouter:
     desk, review = workflow.desk, workflow.review
+    stored = app.stored_settings
+    platforms = Platforms(stored, connections, workflow.channel_names)
+    setup = SetupPages(
+        app.database, stored, platforms, app.catalog, app.library, app.weights.threshold
+    )
     pages = APIRouter(dependencies=[Depends(notices(review))])
     for router in (
         ask_routes(app.database, app.library, app.ask),
@@ -70,6 +85,8 @@ def _pages(app: Application, workflow: Workflow) -> APIRouter:
         wording_routes(app.database, desk, lambda: app.search),
         overview_routes(app.database),
         source_routes(app.catalog, app.library, review, app.settings.sync_minutes),
+        setup.routes(),
+        form_routes(setup),
     ):
         pages.include_router(router)
     return pages

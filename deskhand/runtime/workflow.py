@@ -26,6 +26,7 @@ from bot.conversation.spikes import Spikes
 from bot.insights.report import report_so_far, weekly_report
 from bot.privacy.deletions import forget_deleted
 from bot.privacy.expiry import expire
+from bot.setup.names import ChannelNames
 from bot.staff.actions import ACTIONS, Action, Desk
 from bot.staff.buttons import StaffViews
 from bot.staff.handover.dispatcher import Dispatcher
@@ -59,7 +60,12 @@ class Workflow:
         actions: Sequence[Action] = ACTIONS,
     ) -> None:
         self._app = app
-        self.chats = chats or {}
+        self.chats: dict[str, Chat] = {}
+        """Every part holds this one mapping, so a chat can join while they run."""
+        self.catch_ups: dict[str, CatchUp] = {}
+        for chat in (chats or {}).values():
+            self.add_chat(chat)
+        self.channel_names = ChannelNames(app.stored_settings)
         database, settings, phrases = app.database, app.settings, app.phrases
         self.desk = Desk(database, app.library, settings, phrases, actions, self._indexing)
         self.review = Review(database, settings)
@@ -68,7 +74,10 @@ class Workflow:
         self.inbox = Inbox(database, settings, self._policy.needs_a_person)
         self._intake = Intake(self.inbox, app.priority.urgent)
         self.indicators = Indicators(database, self.chats, self._policy)
-        self.catch_ups = {name: CatchUp(database, settings, c) for name, c in self.chats.items()}
+
+    def add_chat(self, chat: Chat) -> None:
+        self.catch_ups[chat.platform] = CatchUp(self._app.database, self._app.settings, chat)
+        self.chats[chat.platform] = chat
 
     def events(self, console_link: Callable[[str], str]) -> EventRouter:
         """`console_link` makes a sign-in link for the staff member that it is given."""
@@ -85,6 +94,7 @@ class Workflow:
             partial(forget_deleted, database),
             partial(store_edit, database, phrases),
             self.catch_ups,
+            self.channel_names,
         )
 
     def workers(self, metrics: Metrics) -> list[list[Worker]]:
@@ -112,6 +122,7 @@ class Workflow:
             self.indicators,
             answered,
             self._intake,
+            app.stored_settings.refresh,
         )
         dispatcher = Dispatcher(
             database, leases, settings, phrases, partial(similar_tickets, app.search), self.chats

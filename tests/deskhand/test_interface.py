@@ -35,7 +35,7 @@ def commands():
 
 def routes():
     with tempfile.TemporaryDirectory() as home, Application(Settings(home=home)) as app:
-        served = web_app(app, Workflow(app), dict, Metrics(int, app.catalog))
+        served = web_app(app, Workflow(app), dict, Metrics(int, app.catalog), connections=None)
         paths = get_openapi(title="Deskhand", version="0", routes=served.routes)["paths"]
     return [f"route {method.upper()} {path}" for path in paths for method in paths[path]]
 

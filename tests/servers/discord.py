@@ -61,6 +61,12 @@ class DiscordServer(ChatServer):
     def shut_out_of(self, *channels):
         self.guild.hidden = set(channels)
 
+    async def create_channel(self, name):
+        fields = {"guild_id": ids.GUILD, "name": name, "position": 0, "permission_overwrites": []}
+        channel = self.guild.add_channel(self.guild.next_id(), ids.TEXT, **fields)
+        await self.dispatch("CHANNEL_CREATE", channel, GUILDS)
+        return channel["id"]
+
     def dm_channel(self, user):
         id_ = f"8{user[1:]}"
         if id_ not in self.guild.channels:

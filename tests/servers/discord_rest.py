@@ -33,6 +33,7 @@ class Rest:
             ("GET", f"/applications/{APPLICATION}/commands", self.commands),
             ("PUT", f"/applications/{APPLICATION}/commands", self.register_commands),
             ("GET", f"/guilds/{GUILD}", self.server),
+            ("GET", f"/guilds/{GUILD}/members/search", self.search_members),
             ("GET", f"/guilds/{GUILD}/members/{{user}}", self.member),
             ("GET", f"/guilds/{GUILD}/threads/active", self.active_threads),
             ("GET", "/channels/{channel}", self.channel),
@@ -83,6 +84,12 @@ class Rest:
         return answer(
             {k: v for k, v in self.guild.payload().items() if k not in only_on_the_gateway}
         )
+
+    async def search_members(self, request):
+        found = [
+            id_ for id_, name in NAMES.items() if name.startswith(request.query["query"].lower())
+        ]
+        return answer(list(map(self.guild.member, found[: int(request.query.get("limit", 1))])))
 
     async def member(self, _, user):
         if user not in NAMES:

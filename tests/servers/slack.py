@@ -73,6 +73,11 @@ class SlackServer(ChatServer):
     def shut_out_of(self, *channels):
         self.not_invited = set(channels)
 
+    async def create_channel(self, name):
+        id_ = f"C1{len(self.channels):05}"
+        self.channels[id_], self.channel_info[id_] = {}, {"name": name}
+        return id_
+
     def dm_channel(self, user):
         self.channels.setdefault(f"D{user[1:]}", {})
         return f"D{user[1:]}"

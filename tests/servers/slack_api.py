@@ -18,6 +18,9 @@ SCOPE_OF = {
     "conversations.history": "channels:history",
     "conversations.replies": "channels:history",
     "conversations.info": "channels:read",
+    "users.conversations": "channels:read",
+    "users.list": "users:read",
+    "usergroups.list": "usergroups:read",
     "files.info": "files:read",
     "users.info": "users:read",
     "reactions.add": "reactions:write",
@@ -125,8 +128,48 @@ class WebApi:
         )
 
     async def conversations_info(self, arguments):
-        about = self.slack.channel_info.get(arguments["channel"], {})
-        return ok(channel={"name": arguments["channel"][2:].lower(), "is_member": True} | about)
+        return ok(channel={"is_member": True} | self._channel(arguments["channel"]))
+
+    async def users_conversations(self, arguments):
+        types = arguments.get("types", "public_channel").split(",")
+        joined = [c for c in self.slack.channels if c[0] == "C" and c not in self.slack.not_invited]
+        listed = [
+            channel
+            for channel in map(self._channel, joined)
+            if ("private_channel" if channel["is_private"] else "public_channel") in types
+        ]
+        return self._some("channels", listed, arguments)
+
+    async def users_list(self, arguments):
+        slack = self.slack
+        users = [
+            {"id": id_, "name": id_[2:].lower(), "real_name": id_[2:].title()}
+            | {"is_bot": id_ == slack.bot, "is_stranger": id_ == slack.outsider}
+            for id_ in (
+                slack.customer,
+                slack.second_customer,
+                slack.outsider,
+                slack.bot,
+                slack.agent,
+            )
+        ]
+        return self._some("members", users, arguments)
+
+    async def usergroups_list(self, _):
+        return ok(
+            usergroups=[{"id": self.slack.staff_group, "name": "Support", "handle": "support"}]
+        )
+
+    def _channel(self, id_):
+        slack = self.slack
+        kind = {"is_private": id_ == slack.staff_channel, "is_ext_shared": id_ in slack.shared}
+        return {"id": id_, "name": id_[2:].lower(), **kind} | slack.channel_info.get(id_, {})
+
+    def _some(self, key, listed, arguments):
+        """Slack may send fewer than the limit, though more follow."""
+        end = int(arguments.get("cursor", 0)) + 3
+        more = {"next_cursor": str(end) if end < len(listed) else ""}
+        return ok(**{key: listed[end - 3 : end]}, response_metadata=more)
 
     async def files_info(self, arguments):
         return ok(file=self.slack.file_info[arguments["file"]])

@@ -32,15 +32,18 @@ class Classifier:
     def __init__(
         self, embedders: Sequence[Embedder], cache: Path, topics: Sequence[str], terms: Terms
     ) -> None:
-        names = {topic.casefold() for topic in topics} - {"none"}
         self._embedders = embedders
         self._cache = cache
         self._terms = terms
-        self._listed = {_LEARNED_TOPICS[name] for name in names & _LEARNED_TOPICS.keys()}
-        self._own_topics = [set(terms.of(name)) for name in names - _LEARNED_TOPICS.keys()]
+        self.set_topics(topics)
         self._loading = threading.Lock()
         self._model: tuple[Embedder, Head] | None = None
         self._vector = lru_cache(maxsize=2048)(self._embed)
+
+    def set_topics(self, topics: Sequence[str]) -> None:
+        names = {topic.casefold() for topic in topics} - {"none"}
+        self._listed = {_LEARNED_TOPICS[name] for name in names & _LEARNED_TOPICS.keys()}
+        self._own_topics = [set(self._terms.of(name)) for name in names - _LEARNED_TOPICS.keys()]
 
     def chances(self, text: str, after: After) -> dict[Intent, float]:
         words = set(self._terms.of(_ends_of(text, 2000))) if self._own_topics else set()

@@ -34,7 +34,7 @@ class Served:
         assert buttons, f"no button {label!r} in: {text_of(response)}"
         form = buttons[0].find_parent("form")
         fields = {
-            field["name"]: field.get("value", field.text)
+            field["name"]: field.get("value", "on" if field.has_attr("checked") else field.text)
             for field in [*form.select("input, textarea"), buttons[0]]
             if field.has_attr("name")
             and (field.get("type") not in ("radio", "checkbox") or field.has_attr("checked"))
@@ -46,10 +46,10 @@ class Served:
 
 
 @contextmanager
-def served(app):
+def served(app, env_file=None):
     with (
         start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Service(app).running()) as url,
+        portal.wrap_async_context_manager(Service(app, env_file=env_file).running()) as url,
         httpx.Client(base_url=url, follow_redirects=True, timeout=60) as http,
     ):
         yield Served(app, url, http)

@@ -1,0 +1,1 @@
+"""The guided set-up and the settings, which only admins open."""

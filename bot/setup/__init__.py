@@ -1,0 +1,1 @@
+"""The settings that admins choose in the console, and the names by which they choose."""
