@@ -12,6 +12,8 @@ class WebSettings(BaseModel):
     """Where browsers reach the console, when that is not the address it listens on."""
     console_token: SecretStr | None = None
     """Staff's: it signs in to the console, and opens staff-only material through the API."""
+    admin_token: SecretStr | None = None
+    """Signs in to the console as an admin."""
     api_token: SecretStr | None = None
     """Lets a front end ask questions of public material."""
     console_session_hours: float = Field(default=12, gt=0, le=24 * 90)
@@ -27,7 +29,7 @@ class WebSettings(BaseModel):
             raise ValueError("write it as https://deskhand.example.com, without a path")
         return f"{url.scheme}://{url.netloc}"
 
-    @field_validator("console_token", "api_token")
+    @field_validator("console_token", "admin_token", "api_token")
     @classmethod
     def _hard_to_guess(cls, token: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
         if token is None:
@@ -40,4 +42,6 @@ class WebSettings(BaseModel):
             )
         if token == info.data.get("console_token"):
             raise ValueError("it must differ from the console's token, which is staff's")
+        if token == info.data.get("admin_token"):
+            raise ValueError("it must differ from the admins' token")
         return token

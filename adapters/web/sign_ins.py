@@ -17,73 +17,92 @@ LINK_MINUTES = 10
 
 
 class SignIns:
+    """A `visitor` is the cookie that marks a browser."""
+
     def __init__(self, database: Database, settings: WebSettings) -> None:
         self._database = database
-        self._token = settings.console_token
-        self.session_length = timedelta(hours=settings.console_session_hours)
+        self._settings = settings
+        self.takes_token = bool(settings.console_token or settings.admin_token)
 
-    def new_link(self, name: str) -> str:
-        """The path of a link that signs `name` in once."""
-        secret, expires_at = new_secret(), now() + timedelta(minutes=LINK_MINUTES)
+    def new_link(self, name: str, admin: bool = False, person_id: str | None = None) -> str:
+        """The secret of a link that signs `name` in once."""
+        secret = new_secret()
+        row = SignInLinkRow(
+            secret_hash=digest_of(secret),
+            name=storable(name),
+            admin=admin,
+            person_id=person_id,
+            expires_at=now() + timedelta(minutes=LINK_MINUTES),
+        )
         with self._database.writing(lock="console") as session:
             _forget_expired(session)
-            session.add(
-                SignInLinkRow(secret_hash=_hash(secret), name=storable(name), expires_at=expires_at)
-            )
-        return f"/sign-in?link={secret}"
+            session.add(row)
+        return secret
 
-    def invited(self, link: str) -> str | None:
+    def holds_link(self, digest: str) -> bool:
+        return self._database.get(SignInLinkRow, storable(digest)) is not None
+
+    def invited(self, link: str, visitor: str = "") -> str | None:
         """Whom a link is for, while it works. Looking does not spend it."""
-        with self._database.reading() as session:
-            row = session.get(SignInLinkRow, _hash(link))
-            return row.name if row and row.expires_at > now() else None
+        row = self._database.get(SignInLinkRow, digest_of(link))
+        held = row if row and row.expires_at > now() else self.session(_secret_from(link, visitor))
+        return held.name if held else None
 
-    def with_link(self, link: str) -> str | None:
-        """Spend a link; return the new session's secret."""
+    def with_link(self, link: str, visitor: str) -> str | None:
+        """Spend a link; return its session's secret, as often as the same browser asks."""
+        secret = _secret_from(link, visitor)
         with self._database.writing(lock="console") as session:
-            row = session.get(SignInLinkRow, _hash(link))
-            if row is None or row.expires_at <= now():
-                return None
-            session.delete(row)
-            return self._open(session, row.name, by_token=False)
+            row = session.get(SignInLinkRow, digest_of(link))
+            if row and row.expires_at > now():
+                session.delete(row)
+                opened = self._new_session(secret, row.name, visitor)
+                opened.admin, opened.person_id = row.admin, row.person_id
+                session.add(opened)
+        return secret if self.session(secret) else None
 
-    def with_token(self, offered: str, name: str) -> str | None:
-        if not is_token(offered, self._token):
+    def with_token(self, offered: str, name: str, visitor: str) -> str | None:
+        admin = is_token(offered, self._settings.admin_token)
+        if not (admin or is_token(offered, self._settings.console_token)):
             return None
+        secret = new_secret()
+        opened = self._new_session(secret, name, visitor)
+        opened.admin, opened.token_proof = admin, self._token_proof(secret, admin)
         with self._database.writing(lock="console") as session:
             _forget_expired(session)
-            return self._open(session, name, by_token=True)
+            session.add(opened)
+        return secret
 
-    def name_in(self, secret: str) -> str | None:
-        """Who holds a session, while it lasts."""
-        with self._database.reading() as session:
-            row = session.get(ConsoleSessionRow, _hash(secret))
-            if row is None or row.expires_at <= now():
-                return None
-            if row.token_proof and not same(row.token_proof, self._token_proof(secret)):
-                return None
-            return row.name
+    def session(self, secret: str) -> ConsoleSessionRow | None:
+        """While it lasts."""
+        row = self._database.get(ConsoleSessionRow, digest_of(secret)) if secret else None
+        if row is None or row.expires_at <= now():
+            return None
+        if row.token_proof and not same(row.token_proof, self._token_proof(secret, row.admin)):
+            return None
+        return row
+
+    def opened_in(self, secret: str, visitor: str) -> bool:
+        row = self.session(secret)
+        return row is not None and row.visitor_hash == digest_of(visitor)
 
     def sign_out(self, secret: str) -> None:
-        this_one = col(ConsoleSessionRow.secret_hash) == _hash(secret)
+        this_one = col(ConsoleSessionRow.secret_hash) == digest_of(secret)
         with self._database.writing() as session:
             session.exec(delete(ConsoleSessionRow).where(this_one))
 
-    def _open(self, session: Session, name: str, by_token: bool) -> str:
-        secret = new_secret()
-        session.add(
-            ConsoleSessionRow(
-                secret_hash=_hash(secret),
-                name=name,
-                token_proof=self._token_proof(secret) if by_token else None,
-                expires_at=now() + self.session_length,
-            )
+    def _new_session(self, secret: str, name: str, visitor: str) -> ConsoleSessionRow:
+        return ConsoleSessionRow(
+            secret_hash=digest_of(secret),
+            name=name,
+            token_proof=None,
+            visitor_hash=digest_of(visitor),
+            expires_at=now() + timedelta(hours=self._settings.console_session_hours),
         )
-        return secret
 
-    def _token_proof(self, secret: str) -> str:
+    def _token_proof(self, secret: str, admin: bool | None) -> str:
+        token = self._settings.admin_token if admin else self._settings.console_token
         # Keyed by the cookie, so a copy of the database is no help in guessing the token.
-        return _keyed(secret, f"token:{self._token.get_secret_value() if self._token else ''}")
+        return keyed(secret, f"token:{token.get_secret_value() if token else ''}")
 
 
 def new_secret() -> str:
@@ -91,7 +110,7 @@ def new_secret() -> str:
 
 
 def csrf_token(cookie: str) -> str:
-    return _keyed(cookie, "csrf")
+    return keyed(cookie, "csrf")
 
 
 def is_token(offered: str, token: SecretStr | None) -> bool:
@@ -100,15 +119,19 @@ def is_token(offered: str, token: SecretStr | None) -> bool:
 
 def same(one: str, other: str) -> bool:
     """In constant time. Hashing first hides the lengths too."""
-    return hmac.compare_digest(_hash(one), _hash(other))
+    return hmac.compare_digest(digest_of(one), digest_of(other))
 
 
-def _hash(secret: str) -> str:
+def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def _keyed(key: str, text: str) -> str:
+def keyed(key: str, text: str) -> str:
     return hmac.new(key.encode(errors="replace"), text.encode(), "sha256").hexdigest()
+
+
+def _secret_from(link: str, visitor: str) -> str:
+    return keyed(link, f"session:{visitor}")
 
 
 def _forget_expired(session: Session) -> None:

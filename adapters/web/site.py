@@ -1,8 +1,9 @@
 """What every response shares: protective headers, static files, and errors in words."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -12,7 +13,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from adapters.web.console.access import SignInNeeded
+from adapters.web.console.resends import SentBefore, recording_sends
 from adapters.web.pages import go_to, page
 from retrieval.indexes.protocol import IndexUnavailable
 from retrieval.models.torch_models import ModelUnavailable
@@ -23,7 +24,8 @@ log = logging.getLogger(__name__)
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
-    "script-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "script-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
@@ -35,14 +37,21 @@ _PLAINER = {
 }
 
 
-def site(routers: Iterable[APIRouter], sample: bool) -> FastAPI:
+def site(
+    routers: Iterable[APIRouter],
+    sample: bool,
+    handlers: Mapping[type[Exception], Callable[[Request, Any], Response]],
+) -> FastAPI:
     web = FastAPI(openapi_url=None, redirect_slashes=False)
     web.state.sample = sample
     for router in routers:
         web.include_router(router)
     web.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    web.add_middleware(recording_sends)
     web.add_middleware(_with_headers)
-    for kind in (SignInNeeded, HTTPException, RequestValidationError, DeskhandError, Exception):
+    for kind, handler in {**handlers, SentBefore: _land_again}.items():
+        web.add_exception_handler(kind, handler)
+    for kind in (HTTPException, RequestValidationError, DeskhandError, Exception):
         web.add_exception_handler(kind, _explain)
     return web
 
@@ -51,7 +60,7 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                _protect(MutableHeaders(scope=message))
             await send(message)
 
         await app(scope, receive, send_with_headers)
@@ -59,17 +68,26 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
     return serve
 
 
+def _protect(headers: MutableHeaders) -> None:
+    for name, value in HEADERS.items():
+        headers.setdefault(name, value)
+
+
+def _land_again(_: Request, sent: Any) -> Response:
+    return go_to(sent.led_to)
+
+
 def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, SignInNeeded):
-        return go_to("/sign-in")
+    unsent = getattr(request.state, "form", None)
     status, message = _status_and_message(request, error)
     response = (
         JSONResponse({"error": message}, status)
         if request.url.path.startswith("/api/")
-        else page(request, "error", status, message=message, code=status)
+        else page(request, "error", status, message=message, code=status, unsent=unsent)
     )
     # Unexpected errors are answered outside the middleware.
-    response.headers.update({**HEADERS, **(getattr(error, "headers", None) or {})})
+    _protect(response.headers)
+    response.headers.update(getattr(error, "headers", None) or {})
     if status == 503:
         response.headers["Retry-After"] = "30"
     return response

@@ -49,6 +49,18 @@ def demo(
         say(f'More: DESKHAND_HOME="{app.settings.home}" deskhand ask "Can I get a refund?"')
 
 
+def link_to_running_demo(real: "Settings", name: str, admin: bool) -> str | None:
+    from deskhand.application import Application
+    from deskhand.runtime.web import checked_sign_in_link
+
+    settings = _settings_apart_from(real)
+    if not settings.home.is_dir():
+        return None
+    with Application(settings) as app:
+        link, works = checked_sign_in_link(app, name, admin)
+    return link if works else None
+
+
 def _has_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
@@ -130,7 +142,7 @@ def _say_link(app: "Application", url: str) -> None:
     from deskhand.runtime.web import sign_in_link
 
     say(f"Open the console (this link works once, for {LINK_MINUTES} minutes):")
-    say(f"\n    {sign_in_link(app, 'Demo', url)}\n")
+    say(f"\n    {sign_in_link(app, 'Demo', url, admin=True)}\n")
 
 
 def _converse(app: "Application", url: str) -> None:

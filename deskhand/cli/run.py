@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from deskhand.cli.demo import link_to_running_demo
 from deskhand.cli.shell import application, say
 from storage.errors import DeskhandError
 
@@ -31,16 +32,29 @@ def reindex() -> None:
 
 def sign_in(
     name: Annotated[str, typer.Argument(help="The name that your actions are recorded under.")],
+    admin: Annotated[
+        bool, typer.Option("--admin", help="As an admin, who can change settings and sources.")
+    ] = False,
 ) -> None:
-    """Print a link that signs you in to the console of `deskhand run`."""
+    """Print a link that signs you in to the console of `deskhand run` or `deskhand demo`."""
     from adapters.web.sign_ins import LINK_MINUTES
-    from deskhand.runtime.web import sign_in_link
+    from deskhand.runtime.web import checked_sign_in_link
 
-    if not name.strip():
+    if not (name := name.strip()):
         raise typer.BadParameter("Give your name.")
     with application() as app:
-        say(sign_in_link(app, name.strip()))
-        log.info("It works once, for %d minutes, while `deskhand run` is running.", LINK_MINUTES)
+        link, works = checked_sign_in_link(app, name, admin)
+        to_demo = None if works else link_to_running_demo(app.settings, name, admin)
+        say(to_demo or link)
+        log.info("It works once, for %d minutes.", LINK_MINUTES)
+        if to_demo:
+            log.info("It leads to the demo, since `deskhand run` is not running.")
+        elif not works:
+            log.warning(
+                "No console is running on %s, or none can be reached from here. "
+                "Start `deskhand run`, and if it serves at another address, ask for a new link.",
+                app.database,
+            )
 
 
 def doctor() -> None:

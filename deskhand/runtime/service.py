@@ -12,13 +12,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from adapters.web.monitoring import Metrics
+from adapters.web.running import announced
 from adapters.web.server import WebServer
 from bot.staff.actions import ACTIONS, Action
 from bot.worker import Worker
 from deskhand.application import Application
 from deskhand.checks import check_channels
 from deskhand.runtime.periodic import Periodic
-from deskhand.runtime.web import sign_in_link, web_app
+from deskhand.runtime.web import chat_sign_in_link, web_app
 from deskhand.runtime.workflow import Workflow
 from storage.errors import DeskhandError
 from storage.polling import paced
@@ -66,7 +67,8 @@ class Service:
             web = WebServer(app.settings)
             started.push_async_callback(web.stop)
             web.start(web_app(app, workflow, self._check_parts, self._metrics))
-            events = workflow.events(partial(sign_in_link, app, served_at=web.url))
+            started.enter_context(announced(app.database, web.url))
+            events = workflow.events(partial(chat_sign_in_link, app, served_at=web.url))
             for chat in self._chats.values():
                 started.push_async_callback(chat.stop)
                 await chat.start(events)

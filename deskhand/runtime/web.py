@@ -1,5 +1,7 @@
 """Builds what `run` and `demo` serve over HTTP."""
 
+from urllib.parse import urlencode
+
 from fastapi import APIRouter, Depends, FastAPI
 
 from adapters.web.api import api_routes
@@ -7,18 +9,23 @@ from adapters.web.console.access import Access
 from adapters.web.console.actions import action_routes, notices
 from adapters.web.console.answers import answer_routes
 from adapters.web.console.ask import ask_routes
+from adapters.web.console.cookies import Cookies
 from adapters.web.console.gaps import gap_routes
 from adapters.web.console.overview import overview_routes
+from adapters.web.console.resends import only_once
 from adapters.web.console.review import review_routes
+from adapters.web.console.sign_in import SignInPage
 from adapters.web.console.sources import source_routes
 from adapters.web.console.wordings import wording_routes
 from adapters.web.monitoring import Metrics, Problems, health_routes
+from adapters.web.running import console_taking
 from adapters.web.server import address_of
 from adapters.web.sign_ins import SignIns
 from adapters.web.site import site
 from bot.answers import Answer, Question
 from bot.insights.clusters import Clusterer
 from bot.insights.origins import holds_samples
+from bot.staff.audit import person_of
 from deskhand.application import Application
 from deskhand.runtime.workflow import Workflow
 
@@ -35,17 +42,21 @@ def web_app(app: Application, workflow: Workflow, problems: Problems, metrics: M
         return answer
 
     sample = holds_samples(app.database)
-    access = Access(SignIns(app.database, app.settings), app.settings, sample)
+    sign_ins = SignIns(app.database, app.settings)
+    access = Access(sign_ins, Cookies(app.settings, sample), is_admin=lambda _: False)
+    sign_in = SignInPage(access)
     routers = [
         health_routes(problems, metrics),
         api_routes(ask_and_count, app.settings),
-        access.sign_in_routes(),
+        sign_in.routes(),
         access.guarded(_pages(app, workflow)),
     ]
-    return site(routers, sample)
+    return site(routers, sample, sign_in.handlers())
 
 
-def sign_in_link(app: Application, name: str, served_at: str | None = None) -> str:
+def sign_in_link(
+    app: Application, name: str, served_at: str | None = None, *, admin: bool = False, to: str = "/"
+) -> str:
     """A URL that signs the staff member `name` in to the console, once, within ten minutes.
 
     Opening it only shows a button, so link previews and prefetches do not spend it. The caller
@@ -53,14 +64,31 @@ def sign_in_link(app: Application, name: str, served_at: str | None = None) -> s
     `WebServer.url`, needed when the port was chosen at start; the public URL wins over it.
     This writes to the database, so call it off the event loop.
     """
+    return _link(app, SignIns(app.database, app.settings).new_link(name, admin), served_at, to)
+
+
+def chat_sign_in_link(app: Application, actor: str, served_at: str) -> str:
+    """For someone whom a chat platform vouches for. They are an admin while listed as one."""
+    secret = SignIns(app.database, app.settings).new_link(actor, person_id=person_of(actor).id)
+    return _link(app, secret, served_at)
+
+
+def checked_sign_in_link(app: Application, name: str, admin: bool) -> tuple[str, bool]:
+    """For another process than the server's. Also says whether a running console takes it."""
+    secret = SignIns(app.database, app.settings).new_link(name, admin)
+    served_at = console_taking(app.database, secret, app.settings.public_url)
+    return _link(app, secret, served_at), served_at is not None
+
+
+def _link(app: Application, secret: str, served_at: str | None, to: str = "/") -> str:
     settings = app.settings
     base = settings.public_url or served_at or address_of(settings.http_host, settings.http_port)
-    return base + SignIns(app.database, settings).new_link(name)
+    return f"{base}/sign-in?{urlencode({'link': secret} | ({} if to == '/' else {'to': to}))}"
 
 
 def _pages(app: Application, workflow: Workflow) -> APIRouter:
     desk, review = workflow.desk, workflow.review
-    pages = APIRouter(dependencies=[Depends(notices(review))])
+    pages = APIRouter(dependencies=[Depends(notices(review)), Depends(only_once(app.leases))])
     for router in (
         ask_routes(app.database, app.library, app.ask),
         answer_routes(app.database, app.library),

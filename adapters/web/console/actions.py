@@ -1,11 +1,11 @@
 """The buttons. Each names an action of the table that chat uses too."""
 
-import re
 from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
+from adapters.web.addresses import own_page, with_notice
 from adapters.web.console.access import Fields, SignedIn
 from adapters.web.pages import go_to
 from bot.staff.actions import BadArguments, Desk
@@ -15,7 +15,6 @@ from bot.staff.tables import ActionRow
 
 RowId = Annotated[int | None, Query(ge=0, le=LARGEST_ID)]
 
-_OWN_PAGE = re.compile(r"(/[a-z0-9]+)+")
 _DAMAGED = "This form is incomplete. Go back, reload the page and try again."
 
 
@@ -36,13 +35,20 @@ def action_routes(desk: Desk) -> APIRouter:
 
 def showing(action: ActionRow, back: str) -> Response:
     """Back to the page, which says what was done and offers to undo it."""
-    return go_to(f"{back if _OWN_PAGE.fullmatch(back) else '/review'}?did={action.id}")
+    return go_to(with_notice(own_page(back, "/review"), did=action.id))
 
 
 def notices(review: Review) -> Callable[..., None]:
     def load(request: Request, did: RowId = None) -> None:
         request.state.held = sum(each.count for each in review.held())
+        request.state.pause = _standing_pause(review)
         if did is not None:
             request.state.did = review.action(did)
 
     return load
+
+
+def _standing_pause(review: Review) -> ActionRow | None:
+    if not review.is_paused():
+        return None
+    return next((done for done in review.actions(1000) if done.details.get("paused")), None)

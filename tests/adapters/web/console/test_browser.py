@@ -96,5 +96,5 @@ def test_markup_stays_text_and_every_page_fits_a_phone(console, tab):
     for path in [*with_markup, "/overview", "/sources"]:
         tab.goto(path)
         assert (MARKUP in tab.locator("main").text_content()) == (path in with_markup), path
-        assert tab.locator("script, main img, a[href^=javascript]").count() == 0, path
+        assert tab.locator("body script, main img, a[href^=javascript]").count() == 0, path
         assert tab.evaluate("document.documentElement.scrollWidth") == 360, path

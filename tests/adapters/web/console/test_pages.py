@@ -72,7 +72,7 @@ def test_each_review_queue_is_emptied_by_its_button_and_refilled_by_undo(console
         review = console.press(done, "Undo")
         assert queue in queues(review)
     assert "30 days" in page_of(review).select_one("ins").text
-    assert "Claimed by Agent" in text_of(console.press(review, "Claim"))
+    assert "Claimed by Agent" in text_of(console.press(console.open("/review"), "Claim"))
     again = console.press(review, "Claim")
     assert (again.status_code, "already claimed" in text_of(again)) == (409, True)
     assert "The bot is paused" in text_of(console.press(review, "Pause the bot"))
