@@ -19,11 +19,11 @@ class Served:
     url: str
     http: httpx.Client
 
-    def link(self, name="Agent"):
-        return sign_in_link(self.app, name, self.url)
+    def link(self, name="Agent", admin=False):
+        return sign_in_link(self.app, name, self.url, admin=admin)
 
-    def sign_in(self, name="Agent"):
-        return self.press(self.open(self.link(name)), "Sign in")
+    def sign_in(self, name="Agent", admin=False):
+        return self.press(self.open(self.link(name, admin)), "Sign in")
 
     def open(self, path):
         return self.http.get(path)
