@@ -11,11 +11,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from adapters.web.addresses import with_notice
 from adapters.web.forms import address_asked
 from adapters.web.markdown import is_web_address, to_html
-from bot.staff.audit import counted
+from bot.staff.audit import NOTHING_CHANGED, counted
 from storage.values import now
 
 # A redirect names its notice by key, so that no link can put words of its own on a page.
 NOTICES = {
+    "before": NOTHING_CHANGED,
     "voted": "Your vote is recorded.",
     "syncing": "The sync is starting. Reload to see how it went.",
     "signed-out": "You are signed out.",

@@ -78,6 +78,10 @@ class ApprovedAnswers:
         with self._database.reading() as session:
             return approved_as(session, document_id)
 
+    def editor_of(self, row: DocumentRow) -> str:
+        with self._database.reading() as session:
+            return last_editor_of(session, row.external_id)
+
     def voted_down_in(self, answer_ids: Sequence[str]) -> list[DocumentRow]:
         with self._database.reading() as session:
             return quoted_in(session, answer_ids, wrongly=True)[:MOST_SIMILAR]

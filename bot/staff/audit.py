@@ -16,6 +16,8 @@ from storage.errors import DeskhandError
 
 LARGEST_ID = 2**31 - 1
 RowId = Annotated[int, Field(ge=0, le=LARGEST_ID)]
+NOTHING_CHANGED = "Nothing changed, because you did this before:"
+
 Row = TypeVar("Row", bound=SQLModel)
 
 
@@ -62,7 +64,7 @@ class Step:
             raise ActionRefused(refusal)
         if earlier.actor != self.actor:
             raise ActionRefused(f"{refusal} {earlier.actor} did that, so nothing was changed.")
-        return earlier
+        return earlier.as_repeat()
 
 
 def stored(session: Session, table: type[Row], key: object, noun: str) -> Row:

@@ -12,7 +12,7 @@ from bot.phrases import Phrases
 from bot.settings import BotSettings
 from bot.staff.actions import Desk
 from bot.staff.approvals import Conflict
-from bot.staff.audit import ActionRefused, actor_of, stored
+from bot.staff.audit import NOTHING_CHANGED, ActionRefused, actor_of, stored
 from bot.staff.corrections import correction_for, open_recall
 from bot.staff.proposals import Proposals
 from bot.staff.status import status_of
@@ -112,7 +112,7 @@ def press(desk: Desk, session: Session, click: Click) -> Post:
         return Post(literal(str(refusal)), buttons=refusal.fixes)
     if done.undone_at:
         return Post(f"Undone: ~~{literal(done.summary)}~~")
-    lines = [literal(done.summary)]
+    lines = [f"{NOTHING_CHANGED} " * done.is_repeat + literal(done.summary)]
     if name in ("publish", "approve"):
         before, after = done.details["before"], done.details["after"]
         lines += ["Anyone who asks can now get exactly this:", _approved(*after)]

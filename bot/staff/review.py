@@ -50,6 +50,7 @@ def _is_verification(*of_each: Any) -> ColumnElement[bool]:
     return is_last & (col(VerdictRow.verdict) == Verdict.CORRECT)
 
 
+_FOREVER_DAYS = 36_500  # much more would reach back past the first date there is
 _A_FEW = slice(0, MOST_LISTED)
 _LAST_VERIFIED = (
     select(DocumentRow.id, VerdictRow.id)
@@ -214,7 +215,8 @@ class Review:
 
     def lapsed(self, window: slice = EVERYTHING) -> Listing[Lapsed]:
         edited = col(VerdictRow.version) != DocumentRow.version
-        aged = col(VerdictRow.at) < now() - timedelta(days=self._settings.verification_days)
+        lasts = timedelta(days=min(self._settings.verification_days, _FOREVER_DAYS))
+        aged = col(VerdictRow.at) < now() - lasts
         statement = _LAST_VERIFIED.add_columns(col(VerdictRow.at), col(VerdictRow.actor), edited)
         return self._listing(
             statement.where(edited | aged).order_by(col(VerdictRow.id)),

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import JSON, Index
+from sqlalchemy.orm.attributes import instance_state
 from sqlmodel import Field, SQLModel
 
 from storage.database import NEVER_REUSE_IDS
@@ -32,6 +33,15 @@ class ActionRow(SQLModel, table=True):
     @property
     def can_be_undone(self) -> bool:
         return not (self.undone_at or self.details.get("final"))
+
+    @property
+    def is_repeat(self) -> bool:
+        """It was returned for a later try, which changed nothing. This is not stored."""
+        return "repeat" in instance_state(self).info
+
+    def as_repeat(self) -> "ActionRow":
+        instance_state(self).info["repeat"] = True
+        return self
 
 
 class Verdict(StrEnum):

@@ -35,7 +35,8 @@ def action_routes(desk: Desk) -> APIRouter:
 
 def showing(action: ActionRow, back: str) -> Response:
     """Back to the page, which says what was done and offers to undo it."""
-    return go_to(with_notice(own_page(back, "/review"), did=action.id))
+    again = {"done": "before"} if action.is_repeat else {}
+    return go_to(with_notice(own_page(back, "/review"), did=action.id, **again))
 
 
 def notices(review: Review) -> Callable[..., None]:

@@ -61,8 +61,6 @@ def review_routes(database: Database, review: Review, phrases: Phrases) -> APIRo
             "review",
             listings=listings,
             pages=pages,
-            paused=review.is_paused(),
-            pause=review.pause(),
             outdated_rows=outdated.keys(),
             outdated_places=set(outdated.values()),
             correction_for=partial(correction_for, phrases=phrases),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from fastapi import APIRouter, Request, Response
 
+from adapters.web.addresses import own_page
 from adapters.web.console.access import Fields, SignedIn
 from adapters.web.console.actions import RowId, showing
 from adapters.web.pages import page
@@ -48,6 +49,15 @@ class Form:
     """The ids of similar answers and the keys of sensitive values that the agent has seen."""
     waiting: str = ""
     """The conversation of a customer who will not be sent this."""
+
+    @property
+    def wording(self) -> tuple[str, str]:
+        return " ".join(self.question.split()), self.text.strip()
+
+    def clashes_with(self, row: DocumentRow) -> bool:
+        """A question has one answer."""
+        is_same = row.title.casefold() == self.wording[0].casefold()
+        return is_same and as_seen(row) not in self.replaces
 
     @classmethod
     def sent_as(cls, fields: Mapping[str, str]) -> "Form":
@@ -112,8 +122,9 @@ def write_routes(
         return page(
             request,
             "write",
-            409 if refusal else 200,
+            409 if refusal or (checks and any(map(form.clashes_with, found.similar))) else 200,
             form=form,
+            back=own_page(form.back, LIBRARY),
             checks=found,
             questions=questions_of(database, form.listed),
             problem=str(refusal or ""),
@@ -121,6 +132,7 @@ def write_routes(
             is_outrun=is_outrun,
             held_back=checks is not None and refusal is None,
             as_seen=as_seen,
+            editor_of=approved.editor_of,
             longest_question=LONGEST_QUESTION,
             longest_answer=LONGEST_ANSWER,
         )
@@ -172,7 +184,8 @@ def write_routes(
             refuse_unless_fit(form.question, form.text)
             checks = checks_on(form)
             is_as_opened = form.edits == (as_seen(checks.edited) if checks.edited else "")
-            if is_as_opened and set(checks.names) - set(form.shown):
+            is_there = any((r.title, r.text) == form.wording for r in checks.similar)
+            if is_as_opened and not is_there and set(checks.names) - set(form.shown):
                 return show(request, form, checks)
             replaces, keep = " ".join([form.edits, *form.replaces]), " ".join(form.keep)
             done = desk.perform("publish", agent.name, **written, replaces=replaces, keep=keep)
