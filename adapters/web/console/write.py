@@ -66,7 +66,7 @@ class Form:
 
         return cls(
             **{
-                name: fields.get(name, "")
+                name: fields.get(name, "").replace("\r\n", "\n")
                 for name in ("question", "text", "back", "edits", "waiting")
             },
             listed=fields.get("listed", "").split() or ticked("closes-"),
@@ -99,7 +99,7 @@ def write_routes(
         # Whoever only mends an answer's text has weighed it against the others before.
         is_new = edited is None or edited.title != form.question
         alike = approved.like(form.question, form.text) if is_new else []
-        similar = {row.id: row for row in [*ticked, *alike] if row != edited}
+        similar = {row.id: row for row in [*ticked, *alike] if row.id != (edited and edited.id)}
         public = [text for row in [edited, *ticked] if row for text in (row.title, row.text)]
         written = (form.question[: 2 * LONGEST_QUESTION], form.text[:LONGEST_ANSWER])
         return Checks(edited, list(similar.values()), sensitive_in(*written, public=public))
@@ -117,8 +117,9 @@ def write_routes(
         if is_outrun:  # the page shows what stands now, so sending it again is a decision
             form = replace(form, edits=as_seen(found.edited) if found.edited else "")
             found = checks_on(form)
-        elif conflict and conflict.row and conflict.row not in found.similar:
-            found = replace(found, similar=[conflict.row, *found.similar])
+        elif conflict and (theirs := approved.get(conflict.document_id)):
+            others = [row for row in found.similar if row.id != theirs.id]
+            found = replace(found, similar=[theirs, *others])
         return page(
             request,
             "write",

@@ -83,7 +83,8 @@ def test_outdated_article_leaves_answers_until_restored(console):
     console.press(console.ask(question), "Outdated")
     assert "help/export-invoices.md" not in console.ask(question).text
     console.press(console.open("/review"), "Restore")
-    assert "verified by support" in text_of(console.ask(question))
+    answer = console.ask(question)
+    assert "help/export-invoices.md" in answer.text and "verified by support" not in text_of(answer)
 
 
 def test_writing_an_answer_closes_the_gap(console):
