@@ -68,9 +68,9 @@ def test_the_last_verdict_decides_and_a_follow_up_is_never_taught(app):
         return desk.perform("mark", "Ann", id=answer.id, number=1, verdict=verdict)
 
     once, twice, lesson = mark("correct"), mark("correct"), {f"{EXPORT} Mail [email]": ARTICLE}
-    assert taught(app) == lesson and "now lead to it" in once.summary
+    assert taught(app) == lesson and "now lead to it" in once.summary and twice.id == once.id
     changed = mark("irrelevant")
-    for done, left in ((None, {}), (changed, lesson), (once, lesson), (twice, {})):
+    for done, left in ((None, {}), (changed, lesson), (twice, {})):
         if done:
             desk.perform("undo", "Ann", id=done.id)
         assert taught(app) == left

@@ -85,7 +85,9 @@ def test_correcting_a_down_voted_approved_answer_replaces_it(console, staff):
 def test_what_would_be_masked_is_shown_and_can_be_kept(console, staff):
     question, card = "Where do I send a transfer?", "4111 1111 1111 1111"
     text = f"Send it to {IBAN}, and not from the card {card}."
-    held = console.press(console.open("/write?back=/review"), "Publish", question=question, text=text)
+    held = console.press(
+        console.open("/write?back=/review"), "Publish", question=question, text=text
+    )
     assert f"Keep {IBAN} Otherwise customers read [bank account]" in text_of(held)
     assert live(staff) == {}
     iban = page_of(held).find("code", string=IBAN).find_parent("label").input
