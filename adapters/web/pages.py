@@ -31,6 +31,7 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> H
         "did": getattr(request.state, "did", None),
         "held": getattr(request.state, "held", 0),
         "standing_pause": getattr(request.state, "pause", None),
+        "unfinished": getattr(request.state, "unfinished", False),
         "sample": request.app.state.sample,
         "here": request.url.path,
         "here_in_full": with_notice(address),

@@ -101,9 +101,16 @@ def _pages(app: Application, workflow: Workflow, connections: Connections) -> AP
     stored = app.stored_settings
     platforms = Platforms(stored, connections, workflow.channel_names)
     setup = SetupPages(
-        app.database, stored, platforms, app.catalog, app.library, app.weights.threshold
+        app.database,
+        stored,
+        platforms,
+        app.catalog,
+        app.library,
+        app.weights.threshold,
+        serves_an_api=app.settings.api_token is not None,
     )
-    pages = APIRouter(dependencies=[Depends(notices(review)), Depends(only_once(app.leases))])
+    before_each = (notices(review), setup.remind, only_once(app.leases))
+    pages = APIRouter(dependencies=[Depends(each) for each in before_each])
     for router in (
         ask_routes(app.database, app.library, app.ask),
         answer_routes(app.database, app.library),

@@ -51,6 +51,7 @@ class SetupPages:
     catalog: Catalog
     library: Library
     fitted_threshold: float
+    serves_an_api: bool
 
     def routes(self) -> APIRouter:
         router = APIRouter()
@@ -61,6 +62,13 @@ class SetupPages:
             return self.draw(request, request.url.path, Refusal(), changed, before)
 
         return router
+
+    async def remind(self, request: Request) -> None:
+        """A dependency: until customers can reach the bot, each page leads back to the guide."""
+        request.state.unfinished = not self.serves_an_api and not any(
+            each.chat and (each.channels or each.staff_channel)
+            for each in self.stored.settings.platforms().values()
+        )
 
     def draw(
         self, request: Request, path: str, refusal: Refusal, changed: int = 0, before: int = 0

@@ -1,38 +1,12 @@
 """The console in real Chromium."""
 
-import os
-import shutil
-
 import pytest
 
 from retrieval.documents import Document
 from tests.adapters.web.week import busy_week
 from tests.bot.insights.history import CUSTOMER, canned, hand_over, in_chat
 
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script></textarea>\"'>{{ 7 * 7 }}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright holds this thread's event loop, so it must end before other modules' tests."""
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if path is None:
-        reason = "chromium is not on PATH; install it with your system's package manager"
-        if os.environ.get("DESKHAND_TEST_REQUIRE_SERVERS") == "1":
-            pytest.fail(reason, pytrace=False)
-        pytest.skip(reason)
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture

@@ -5,10 +5,8 @@ from sqlmodel import delete, select
 
 from adapters.web.tables import ConsoleSessionRow
 from bot.staff.tables import ActionRow
-from tests.adapters.web.console import test_browser
 from tests.adapters.web.console.test_browser import ask, press
 
-browser = test_browser.browser
 NOTICE = "Exports are slow.\nWe are on it."
 
 

@@ -4,11 +4,9 @@ import asyncio
 import json
 import stat
 from contextlib import ExitStack
-from functools import partial
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from anyio.from_thread import start_blocking_portal
 
 from bot.answers import Question
 from bot.conversation.intents.kinds import After, Intent
@@ -18,29 +16,7 @@ from deskhand.settings import load_settings
 from tests.adapters.web.served import page_of, served, text_of
 from tests.bot.fixtures import REFUND
 from tests.servers.chat_driver import until
-from tests.servers.discord import DiscordServer
-from tests.servers.slack import MANIFEST, SlackServer
-
-
-class Chat:
-    """A loopback platform, driven from a test that has no event loop."""
-
-    def __init__(self, portal, server):
-        self._portal, self._server = portal, server
-
-    def __getattr__(self, name):
-        found = getattr(self._server, name)
-        if asyncio.iscoroutinefunction(found):
-            return lambda *args, **more: self._portal.call(partial(found, *args, **more))
-        return found
-
-
-@pytest.fixture(params=[SlackServer, DiscordServer])
-def chat(request):
-    with start_blocking_portal() as portal:
-        server = portal.call(request.param().start)
-        yield Chat(portal, server)
-        portal.call(server.stop)
+from tests.servers.slack import MANIFEST
 
 
 def send(console, label, page="/settings", **typed):
