@@ -133,9 +133,11 @@ class Library:
             rows = session.exec(statement.where(DocumentRow.source == source))
             return {DocumentKey(*row) for row in rows}
 
-    def counts(self) -> dict[str, int]:
+    def counts(self, audience: Audience | None = None) -> dict[str, int]:
         """The number of documents in each source."""
         statement = select(DocumentRow.source, func.count()).group_by(DocumentRow.source)
+        if audience is not None:
+            statement = statement.where(DocumentRow.audience == audience)
         return dict(self._database.all(statement))
 
     def documents(self, source: str | None = None) -> Iterator[tuple[str, Document]]:

@@ -118,8 +118,8 @@
     const blocks = all(BLOCKS);
     // Where the form has gone, focus what took its place, but no button: Enter would press it.
     const target = control ?? blocks[Math.min(place.block, blocks.length - 1)] ?? document.querySelector("main");
+    if (document.querySelector(":target") && !control?.checkVisibility()) return;
     if (control) reveal(control);
-    else if (document.querySelector(":target")) return;
     else target.tabIndex = -1;
     target.focus({ preventScroll: true });
     if (!place.scrolled) scrollTo(0, 0);

@@ -20,6 +20,7 @@ from bot.setup.progress import drafts_waiting, last_try
 from bot.setup.stored import StoredSettings, entries
 from bot.setup.team import ROLES
 from bot.staff.audit import LARGEST_ID
+from retrieval.documents import Audience
 from retrieval.library import Library
 from storage.database import Database
 from storage.errors import DeskhandError
@@ -112,6 +113,7 @@ class SetupPages:
         watched = [(each, c) for each in standings for c in each.settings.channels]
         return {
             "counts": self.library.counts(),
+            "public": self.library.counts(Audience.PUBLIC),
             "last_try": last_try(self.database, CONSOLE),
             "drafts": drafts_waiting(self.database),
             "shadowed": [(each, c) for each, c in watched if c.mode is Mode.SHADOW],

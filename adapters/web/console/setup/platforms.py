@@ -19,6 +19,7 @@ PATIENCE_SECONDS = 10
 # The platforms limit these calls, and each save draws the page again.
 KEPT_SECONDS = 30
 _VARIABLE = re.compile(r"DESKHAND_(\w+)(: )?")
+_FORMS = {"CHANNELS": "channels", "STAFF_CHANNEL": "staff", "STAFF": "team", "ON_CALL": "team"}
 _WORD = re.compile(r"\w+")
 
 
@@ -47,6 +48,8 @@ class Standing:
     channels: list[Listed] = field(default_factory=list)
     groups: list[Listed] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    faults: Mapping[str, list[str]] = field(default_factory=dict)
+    """Problems with what was chosen, by the form that mends them."""
 
     def covered_by(self, pattern: Channel) -> list[str]:
         others = (each for each in self.channels if each.id != self.settings.staff_channel)
@@ -97,10 +100,15 @@ class Platforms:
             ask("inspect", inspect, list[str](), (chat, await self._stored_values())),
         )
         known = await asyncio.to_thread(self._stored.names, name)
-        problems = [self._by_name(each, known) for each in dict.fromkeys(problems + found)]
+        faults: dict[str, list[str]] = {}
+        for each in dict.fromkeys(problems + found):
+            setting = _VARIABLE.search(each)
+            form = _FORMS.get(setting[1].partition("_")[2], "") if setting else ""
+            faults.setdefault(form, []).append(self._by_name(each, known))
+        problems = faults.pop("", [])
         hints = [line for line in lines[1:] if not (invite_link and invite_link in line)]
         return Standing(
-            name, settings, True, lines[0], hints, invite_link, channels, groups, problems
+            name, settings, True, lines[0], hints, invite_link, channels, groups, problems, faults
         )
 
     async def people(self, name: str, words: str) -> list[Listed]:
@@ -128,7 +136,7 @@ class Platforms:
         def setting(found: re.Match[str]) -> str:
             if self._stored.is_locked(found[1].lower()):
                 return found[0]
-            return "" if found[2] else "the settings here"
+            return "" if found[2] else "this form"
 
         def name(word: re.Match[str]) -> str:
             listed = known.get(word[0])

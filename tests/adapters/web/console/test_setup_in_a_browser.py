@@ -65,6 +65,10 @@ def test_from_an_empty_home_to_a_cited_answer(chat, printed_link, browser, tmp_p
     tab.get_by_label(f"Staff channel on {platform}").select_option(chat.staff_channel)
     press(tab, "Save the staff channel")
 
+    assert "Name the staff" in tab.locator(f"#{chat.name}-team").inner_text()
+    tab.get_by_label("Support is staff").check()
+    press(tab, "Save the team")
+
     in_shadow = chat.say(REFUND)
     chat.until(lambda: any(post.channel == chat.staff_channel for post in chat.posts))
     assert chat.posts_after(in_shadow) == []
