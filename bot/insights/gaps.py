@@ -46,9 +46,10 @@ def unanswered_since(database: Database, since: datetime, most: int = 0) -> list
     unsure = col(AnswerRow.outcome).in_([Outcome.DECLINED.value, Outcome.SUGGESTED.value])
     taught = exists().where(col(WordingRow.answer_id) == AnswerRow.id)
     down = col(AnswerRow.id).in_(select(VoteRow.answer_id).where(~col(VoteRow.up)))
-    asked: Any = (AnswerRow.id, AnswerRow.question, AnswerRow.origin, AnswerRow.created_at)
+    asked = (AnswerRow.id, AnswerRow.question, AnswerRow.origin, AnswerRow.created_at)
+    columns: Any = (*asked, down, ConversationRow.link, ConversationRow.id)
     statement = (
-        select(*asked, down, ConversationRow.link, ConversationRow.id)
+        select(*columns)
         .outerjoin(ConversationRow, col(ConversationRow.id) == AnswerRow.conversation_id)
         .where(
             AnswerRow.created_at >= since,

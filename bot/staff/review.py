@@ -134,7 +134,7 @@ class Review:
             .order_by(opened_at, col(HandoverRow.id))
         )
         return self._listing(
-            statement, window, lambda _, found: Handover(*found, past_tickets(found[0]))
+            statement, window, lambda _, found: Handover(found[0], found[1], past_tickets(found[0]))
         )
 
     def incidents(self, window: slice = EVERYTHING) -> Listing[Incident]:
@@ -164,7 +164,7 @@ class Review:
         return self._listing(
             statement,
             window,
-            lambda session, found: Draft(*found, citations_of(session, found[0].id)),
+            lambda session, found: Draft(found[0], found[1], citations_of(session, found[0].id)),
         )
 
     def recalls(self, window: slice = EVERYTHING) -> Listing[Recall]:

@@ -36,7 +36,10 @@ def review_routes(database: Database, review: Review, phrases: Phrases) -> APIRo
         "outdated": review.outdated,
         "actions": lambda window: review.actions(window.stop - window.start, window.start),
     }
-    parts_of_one = {"reports": review.reports, "recalled": review.recalled}
+    parts_of_one: dict[str, Callable[[int, slice], Listing[Any]]] = {
+        "reports": review.reports,
+        "recalled": review.recalled,
+    }
 
     @router.get("/review")
     def show(
@@ -61,6 +64,7 @@ def review_routes(database: Database, review: Review, phrases: Phrases) -> APIRo
             "review",
             listings=listings,
             pages=pages,
+            paused=review.is_paused(),
             outdated_rows=outdated.keys(),
             outdated_places=set(outdated.values()),
             correction_for=partial(correction_for, phrases=phrases),

@@ -127,6 +127,8 @@ def send_on(step: Step, id: RowId) -> ActionRow:
 def undo(step: Step, done: ActionRow) -> None:
     sent = select(DeliveryRow).filter_by(repeats=done.details["message"])
     parts = step.session.exec(sent.order_by(col(DeliveryRow.id))).all()
+    if not parts:
+        raise ActionRefused("That reply is no longer stored, so it cannot be marked as withdrawn.")
     set_banner(step.session, list(parts), step.phrases("withdrawn"))
 
 

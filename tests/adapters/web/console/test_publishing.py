@@ -60,6 +60,8 @@ def test_a_colleagues_answer_is_never_overwritten_or_republished_unseen(console,
     edit = console.open(f"/write?back=/review&approved={document}")
     same = console.press(edit, "Publish", text="Mine.\r\n\r\nIn two parts.")
     assert "Nothing changed" in text_of(same) and staff.review.actions(1).total == recorded
+    console.press(edit, "Publish", text="Mine. In two parts.")
+    assert live(staff) == {DARK: "Mine. In two parts."}
 
 
 def test_correcting_a_down_voted_approved_answer_replaces_it(console, staff):
