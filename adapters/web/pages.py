@@ -45,6 +45,12 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> H
     return HTMLResponse(html, status, kept)
 
 
+def compile_templates() -> None:
+    """Or each page's first visitor waits for it."""
+    for name in _TEMPLATES.list_templates(["html"]):
+        _TEMPLATES.get_template(name)
+
+
 def go_to(path: str, done: str = "") -> RedirectResponse:
     return RedirectResponse(with_notice(path, done=done) if done else path, 303)
 

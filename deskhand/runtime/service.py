@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from adapters.web.monitoring import Metrics
+from adapters.web.pages import compile_templates
 from adapters.web.running import announced
 from adapters.web.server import WebServer
 from bot.chat import Listener
@@ -56,6 +57,7 @@ class Service:
         async def serve() -> None:
             async with self.running() as url:
                 await asyncio.to_thread(on_ready, url)
+                await asyncio.to_thread(compile_templates)
                 gc.freeze()  # or each full collection stops every thread to walk the libraries
                 await asyncio.Future()
 

@@ -13,7 +13,7 @@ from bot.insights.gaps import MOST_QUESTIONS, gaps_among, unanswered_since
 from bot.staff.listing import stretch_of
 from storage.database import Database
 
-PER_PAGE = 20
+PER_PAGE = 15
 
 
 def gap_routes(database: Database, clusterer: Clusterer) -> APIRouter:
