@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple, overload
 
-from sqlalchemy import URL, ColumnElement, Connection, Engine, make_url, text
+from sqlalchemy import URL, ColumnElement, Connection, Engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlmodel import Session, SQLModel, col, create_engine
@@ -209,9 +209,17 @@ def _url_of(location: str | Path) -> URL:
 
 
 def _postgres_engine(url: URL) -> Engine:
-    return create_engine(
+    engine = create_engine(
         url,
         pool_pre_ping=True,
         hide_parameters=True,  # they hold customers' text, and errors are logged
         connect_args={"connect_timeout": 5},
     )
+
+    @event.listens_for(engine, "connect")
+    def without_jit(connection: Any, _: object) -> None:
+        """It spends seconds compiling queries that then run in milliseconds."""
+        connection.execute("SET jit = off")
+        connection.commit()
+
+    return engine

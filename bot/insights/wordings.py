@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from sqlalchemy import and_, exists, or_
+from sqlalchemy import and_, case, exists, or_
 from sqlmodel import Session, col, func, select
 
 from bot.insights.figures import voted_down
@@ -13,6 +13,7 @@ from bot.staff.teaching.lessons import PROPOSED_FOR, settled_since
 from bot.staff.teaching.places import label_of
 from bot.staff.teaching.questions import asked_in, wording_of
 from bot.staff.verdicts import its_article
+from bot.store.offers import is_pick
 from bot.store.tables import AnswerRow, CitationRow, VoteRow
 from retrieval.documents import digest
 from retrieval.tables import DocumentRow, WordingRow
@@ -84,17 +85,19 @@ def proposed_wordings(database: Database, window: slice = EVERYTHING) -> Listing
 
 def _waiting(session: Session, settled: Container[str]) -> list[tuple[int, bool, list[str]]]:
     """For each article and question: whether it was picked, and the answers."""
-    picked = col(AnswerRow.trace)[("picked", "question")].as_string()
-    is_pick = picked.is_not(None)
+    # Parsing every trace would take long.
+    picked = case((is_pick(), col(AnswerRow.trace)[("picked", "question")].as_string()))
     liked = exists().where(and_(col(VoteRow.answer_id) == AnswerRow.id, col(VoteRow.up)))
     statement = (
-        select(AnswerRow.id, func.coalesce(picked, AnswerRow.question), is_pick, DocumentRow.id)
+        select(AnswerRow.id, func.coalesce(picked, AnswerRow.question), is_pick(), DocumentRow.id)
         .join(CitationRow, col(CitationRow.answer_id) == AnswerRow.id)
         .join(DocumentRow, its_article(CitationRow))
-        .where(col(AnswerRow.created_at).between(now() - PROPOSED_FOR, now()), or_(liked, is_pick))
+        .where(
+            col(AnswerRow.created_at).between(now() - PROPOSED_FOR, now()), or_(liked, is_pick())
+        )
         .where(CitationRow.number == 1, ~col(DocumentRow.suspended), ~voted_down())
         .where(~exists().where(col(VerdictRow.answer_id) == AnswerRow.id))
-        .order_by(is_pick.desc(), col(AnswerRow.confidence), col(AnswerRow.created_at))
+        .order_by(is_pick().desc(), col(AnswerRow.confidence), col(AnswerRow.created_at))
     )
     alike: dict[tuple[int, str], tuple[int, bool, list[str]]] = {}
     for answer_id, question, was_picked, row_id in session.exec(statement):

@@ -99,7 +99,7 @@ def test_picks_and_thumbs_only_propose_and_wordings_go_with_their_questions(app)
     in_chat(app.database, cited, {CUSTOMER: True})
     offer, thread = missed(app)
     picked = {"picked": {"answer": offer.id, "question": MISSED}}
-    pick = replace(cited, id="1" * 12, question=Question("the second one"), trace=picked)
+    pick = replace(cited, id=f"{offer.id}2", question=Question("the second one"), trace=picked)
     with app.database.writing() as session:
         record_answer(session, pick, "slack", thread.id)
     assert [each.question for each in proposed_wordings(app.database)] == [MISSED, EXPORT]
