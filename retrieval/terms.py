@@ -2,6 +2,7 @@
 
 import threading
 import unicodedata
+from collections.abc import Set
 from functools import lru_cache
 
 import regex
@@ -13,6 +14,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\
 _WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
 _TOKEN = regex.compile(rf"(?V1)([{_UNSPACED}]+)|({_WORD}(?:[-_.]+{_WORD})*)")
 _JOINERS = regex.compile(r"[-_.]+")
+_PART = regex.compile(r"[^-_.]+")
 _CLITIC = regex.compile(r"(?<=\p{L})['’](?:s|t|m|d|re|ve|ll)\b")
 
 _ENGLISH_STOP_WORDS = """
@@ -38,6 +40,23 @@ class Terms:
         for unspaced, word in _TOKEN.findall(folded):
             terms += _bigrams(unspaced) if unspaced else self._terms_of_word(word)
         return terms
+
+    def spans(self, text: str, wanted: Set[str]) -> list[tuple[int, int]]:
+        """Where the words that yield one of these terms stand, in order and apart."""
+        spans: list[tuple[int, int]] = []
+        for token in _TOKEN.finditer(text):
+            start, end = token.span()
+            if token[1]:
+                pieces = [(at, min(at + 2, end)) for at in range(start, max(start + 1, end - 1))]
+            elif wanted.isdisjoint(self.of(token[2])[-1:]):
+                pieces = [part.span() for part in _PART.finditer(text, start, end)]
+            else:
+                pieces = [(start, end)]
+            for first, last in pieces:
+                if not wanted.isdisjoint(self.of(text[first:last])):
+                    touches = spans and first <= spans[-1][1]
+                    spans.append((spans.pop()[0] if touches else first, last))
+        return spans
 
     def _analyse(self, word: str) -> tuple[str, ...]:
         parts = _JOINERS.split(word)

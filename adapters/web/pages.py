@@ -26,6 +26,7 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> H
         "held": getattr(request.state, "held", 0),
         "sample": request.app.state.sample,
         "here": request.url.path,
+        "here_in_full": request.url.path,
         "notice": NOTICES.get(request.query_params.get("done", "")),
     }
     return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render(shared | values), status)

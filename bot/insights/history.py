@@ -2,23 +2,28 @@
 
 from dataclasses import dataclass
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from bot.insights.origins import is_a_question
 from bot.staff.tables import VerdictRow
 from bot.store.answers import LoggedAnswer, load_answer
-from bot.store.tables import AnswerRow, ConversationRow, VoteRow
+from bot.store.tables import AnswerRow, ConversationRow
+from bot.store.votes import votes_by
+from retrieval.documents import DocumentKey
 from retrieval.tables import DocumentRow
+from retrieval.versions import moved_from
 from storage.database import Database
 
 
 @dataclass(frozen=True)
 class AnswerDetails:
     logged: LoggedAnswer
-    thread_link: str | None
+    conversation: ConversationRow | None
     voted_up: bool | None
     verdicts: dict[str, str]
     """By version, the last word on each of its sources."""
+    cited: dict[int, DocumentRow | None]
+    """By number, each citation's document as it is now, wherever it has moved."""
     ranked: dict[tuple[str, str], DocumentRow]
     """By source and id, the documents that it ranked and that are still stored."""
 
@@ -37,17 +42,29 @@ def details_of(database: Database, answer_id: str, voter: str) -> AnswerDetails 
         row = session.get(AnswerRow, answer_id)
         if row is None:
             return None
-        thread = session.get(ConversationRow, row.conversation_id or 0)
-        vote = session.get(VoteRow, (row.id, voter))
+        logged, votes = load_answer(session, row.id), votes_by(session, row.id, voter)
         verdicts = select(VerdictRow.version, VerdictRow.verdict).filter_by(answer_id=row.id)
-        ids = [each["id"] for each in row.trace.get("stages", {}).get("final", ())]
-        ranked = session.exec(
-            select(DocumentRow).where(col(DocumentRow.external_id).in_(ids))
-        ).all()
+        cited = {
+            each.number: _document(session, each.source, each.id, each.locale)
+            for each in logged.answer.citations
+        }
+        final = row.trace.get("stages", {}).get("final", ())
+        ranked = {key: _document(session, *key) for key in ((e["source"], e["id"]) for e in final)}
+        # A trace names no locale, so of several translations the cited one is meant.
+        ranked |= {(c.source, c.id): cited[c.number] for c in reversed(logged.answer.citations)}
         return AnswerDetails(
-            load_answer(session, row.id),
-            thread.link if thread else None,
-            vote.up if vote else None,
+            logged,
+            session.get(ConversationRow, row.conversation_id or 0),
+            votes[-1].up if votes else None,
             dict(session.exec(verdicts.order_by(col(VerdictRow.id))).all()),
-            {(each.source, each.external_id): each for each in ranked},
+            cited,
+            {key: document for key, document in ranked.items() if document},
         )
+
+
+def _document(
+    session: Session, source: str, name: str, locale: str | None = None
+) -> DocumentRow | None:
+    named = select(DocumentRow).filter_by(source=source, external_id=name)
+    found = session.exec(named if locale is None else named.filter_by(locale=locale)).first()
+    return found or moved_from(session, source, DocumentKey(name, locale or ""))

@@ -1,5 +1,7 @@
 """One changeable vote for each person and answer, by button or by reaction."""
 
+from unicodedata import normalize
+
 from sqlmodel import Session, col, select
 
 from bot.chat import Reaction
@@ -17,9 +19,21 @@ def cast_vote(
     return True
 
 
-def record_vote(database: Database, answer_id: str, person: str, up: bool) -> bool:
-    with database.writing(f"votes:{person}") as session:
-        return cast_vote(session, answer_id, person, up)
+def record_vote(database: Database, answer_id: str, name: str, up: bool | None) -> bool:
+    """The vote of someone who is known by a typed name. None withdraws it."""
+    with database.writing(f"votes:{_folded(name)}") as session:
+        for earlier in votes_by(session, answer_id, name):
+            session.delete(earlier)
+        session.flush()
+        if up is None:
+            return session.get(AnswerRow, answer_id) is not None
+        return cast_vote(session, answer_id, _folded(name), up)
+
+
+def votes_by(session: Session, answer_id: str, name: str) -> list[VoteRow]:
+    """Oldest first. Earlier releases kept a vote for each spelling of a name."""
+    votes = select(VoteRow).filter_by(answer_id=answer_id).order_by(col(VoteRow.voted_at))
+    return [vote for vote in session.exec(votes) if _folded(vote.person) == _folded(name)]
 
 
 def apply_reaction(session: Session, reaction: Reaction) -> str | None:
@@ -47,3 +61,7 @@ def _answer_reacted_to(session: Session, reaction: Reaction) -> str | None:
         if reaction.channel in (delivery.place["channel"], delivery.place["thread"]):
             return delivery.answer_id
     return None
+
+
+def _folded(name: str) -> str:
+    return normalize("NFKC", normalize("NFKC", name).casefold())

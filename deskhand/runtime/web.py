@@ -6,8 +6,10 @@ from adapters.web.api import api_routes
 from adapters.web.console.access import Access
 from adapters.web.console.actions import action_routes, notices
 from adapters.web.console.answers import answer_routes
+from adapters.web.console.articles import article_routes
 from adapters.web.console.ask import ask_routes
 from adapters.web.console.gaps import gap_routes
+from adapters.web.console.library import library_routes
 from adapters.web.console.overview import overview_routes
 from adapters.web.console.review import review_routes
 from adapters.web.console.sources import source_routes
@@ -63,7 +65,9 @@ def _pages(app: Application, workflow: Workflow) -> APIRouter:
     pages = APIRouter(dependencies=[Depends(notices(review))])
     for router in (
         ask_routes(app.database, app.library, app.ask),
-        answer_routes(app.database, app.library),
+        answer_routes(app.database, app.terms, app.weights),
+        article_routes(app.database, app.settings),
+        library_routes(app.database, app.library, app.catalog, app.settings, app.terms, lambda: app.index),
         review_routes(app.database, review, app.phrases),
         action_routes(desk),
         gap_routes(app.database, desk, workflow.proposals, review, Clusterer(app.embedder)),

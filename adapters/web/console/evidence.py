@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.answers import Answer
-from retrieval.documents import Audience
 from retrieval.tables import DocumentRow
 
 _STAGES = {
@@ -27,8 +26,7 @@ class Placing:
 class Contender:
     title: str
     where: str
-    url: str | None
-    staff_only: bool
+    article: DocumentRow | None
     cited_as: int | None
     placings: list[Placing | None]
 
@@ -49,8 +47,7 @@ def ranking_of(answer: Answer, documents: Mapping[tuple[str, str], DocumentRow])
             Contender(
                 title=document.title if document else "No longer stored",
                 where="/".join(key),
-                url=document.url if document else None,
-                staff_only=document is not None and document.audience == Audience.STAFF,
+                article=document,
                 cited_as=cited.get(key),
                 placings=[placings.get(key) for placings in stages.values()],
             )
