@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from adapters.web.monitoring import Metrics
+from adapters.web.running import announced
 from adapters.web.server import WebServer
 from bot.chat import Listener
 from bot.staff.actions import ACTIONS, Action
@@ -22,7 +23,7 @@ from deskhand.checks import check_channels
 from deskhand.env_tokens import EnvTokens
 from deskhand.runtime.connections import Connections
 from deskhand.runtime.periodic import Periodic
-from deskhand.runtime.web import sign_in_link, web_app
+from deskhand.runtime.web import chat_sign_in_link, web_app
 from deskhand.runtime.workflow import Workflow
 from storage.errors import DeskhandError
 from storage.polling import paced
@@ -75,7 +76,8 @@ class Service:
             web = WebServer(app.settings)
             started.push_async_callback(web.stop)
             web.start(web_app(app, workflow, self._check_parts, self._metrics, self._connections))
-            events = workflow.events(partial(sign_in_link, app, served_at=web.url))
+            started.enter_context(announced(app.database, web.url))
+            events = workflow.events(partial(chat_sign_in_link, app, served_at=web.url))
             started.push_async_callback(self._connections.stop)
             await self._connections.start(events)
             started.push_async_callback(workflow.indicators.finish)
