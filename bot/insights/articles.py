@@ -1,7 +1,7 @@
 """What is known of a stored document: its state, who judged it, and how its answers fared."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from enum import StrEnum
 from typing import Any
 

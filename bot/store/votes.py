@@ -27,11 +27,11 @@ def record_vote(database: Database, answer_id: str, name: str, up: bool | None) 
         session.flush()
         if up is None:
             return session.get(AnswerRow, answer_id) is not None
-        return cast_vote(session, answer_id, _folded(name), up)
+        return cast_vote(session, answer_id, name, up)
 
 
 def votes_by(session: Session, answer_id: str, name: str) -> list[VoteRow]:
-    """Oldest first. Earlier releases kept a vote for each spelling of a name."""
+    """However the name was spelt, oldest first."""
     votes = select(VoteRow).filter_by(answer_id=answer_id).order_by(col(VoteRow.voted_at))
     return [vote for vote in session.exec(votes) if _folded(vote.person) == _folded(name)]
 
@@ -64,4 +64,4 @@ def _answer_reacted_to(session: Session, reaction: Reaction) -> str | None:
 
 
 def _folded(name: str) -> str:
-    return normalize("NFKC", normalize("NFKC", name).casefold())
+    return " ".join(normalize("NFKC", normalize("NFKC", name).casefold()).split())

@@ -110,7 +110,9 @@ def _pages(app: Application, workflow: Workflow, connections: Connections) -> AP
         ask_routes(app.database, app.library, app.ask),
         answer_routes(app.database, app.terms, app.weights),
         article_routes(app.database, app.settings),
-        library_routes(app.database, app.library, app.catalog, app.settings, app.terms, lambda: app.index),
+        library_routes(
+            app.database, app.library, app.catalog, app.settings, app.terms, lambda: app.index
+        ),
         review_routes(app.database, review, app.phrases),
         action_routes(desk),
         gap_routes(app.database, desk, workflow.proposals, review, Clusterer(app.embedder)),

@@ -14,7 +14,7 @@ from bot.insights.figures import Result, figures_for
 from bot.staff.recall_watch import raise_recalls
 from bot.staff.tables import HandoverRow, RecallRow
 from bot.store.json_columns import from_column
-from bot.store.tables import AnswerRow, ConversationRow, DeliveryRow, MessageRow
+from bot.store.tables import AnswerRow, ConversationRow, DeliveryRow, MessageRow, VoteRow
 from deskhand.cli import app as cli
 from deskhand.runtime.workflow import Workflow
 from deskhand.schema import migrate, revisions
@@ -114,3 +114,15 @@ def test_upgrading_lapses_nothing_and_raises_no_recall(tmp_path, make_app):
     assert [(row.id, row.state) for row in app.database.all(select(RecallRow))] == [
         (recalls[0], "open")
     ]
+
+
+def test_upgrading_keeps_the_last_vote_of_a_name_in_any_spelling(tmp_path, make_app):
+    votes = [
+        f"INSERT INTO votes SELECT min(id), 'console:{name}', {up}, 0, '2020-01-0{day} 00:00:00' "
+        "FROM answers"
+        for name, up, day in [("ÄNA", 1, 1), ("Äna", 0, 3), ("äna", 1, 2), ("Ivo", 1, 1)]
+    ]
+    unpack("0005", tmp_path / "home", *votes)
+    kept = make_app().database.all(select(VoteRow))
+    old = {(vote.person, vote.up) for vote in kept if vote.voted_at.year == 2020}
+    assert old == {("console:Äna", False), ("console:Ivo", True)}

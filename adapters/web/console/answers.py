@@ -57,7 +57,7 @@ def answer_routes(database: Database, terms: Terms, weights: Weights) -> APIRout
         answer_id = storable(answer_id).lower()
         if not record_vote(database, answer_id, _voter(agent.name), _VOTES[choice]):
             raise HTTPException(404, _UNKNOWN)
-        return go_to(f"/answers/{answer_id}#vote-{'down' if choice == 'down' else 'up'}")
+        return go_to(f"/answers/{answer_id}#vote-{choice}")
 
     return router
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from bot.answers import Answer
 from bot.store.tables import ERASED, EXPIRED
 from retrieval.chunking.plain import plain_text
-from retrieval.search.queries import KEYWORDS_READ
 from retrieval.condensing import condense
+from retrieval.search.queries import KEYWORDS_READ
 from retrieval.terms import Terms
 
 MOST_WORDS = 12

@@ -1,14 +1,12 @@
-"""Review: what waits for an agent, and the articles that they judge."""
+"""Review: what waits for an agent."""
 
 from functools import partial
-from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Path, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from adapters.web.pages import page
 from bot.insights.wordings import proposed_wordings
 from bot.phrases import Phrases
-from bot.staff.audit import LARGEST_ID
 from bot.staff.corrections import correction_for
 from bot.staff.review import Review
 from storage.database import Database
@@ -45,12 +43,5 @@ def review_routes(database: Database, review: Review, phrases: Phrases) -> APIRo
             outdated=review.outdated(),
             actions=review.actions(MOST_ACTIONS),
         )
-
-    @router.get("/articles/{row_id}")
-    def article(request: Request, row_id: Annotated[int, Path(ge=0, le=LARGEST_ID)]) -> Response:
-        row = review.article(row_id)
-        if row is None:
-            raise HTTPException(404, "This article has been removed from the knowledge base.")
-        return page(request, "article", article=row)
 
     return router

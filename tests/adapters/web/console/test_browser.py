@@ -98,3 +98,19 @@ def test_markup_stays_text_and_every_page_fits_a_phone(console, tab):
         assert (MARKUP in tab.locator("main").text_content()) == (path in with_markup), path
         assert tab.locator("body script, main img, a[href^=javascript]").count() == 0, path
         assert tab.evaluate("document.documentElement.scrollWidth") == 360, path
+
+
+@pytest.mark.long
+def test_on_a_phone_a_vote_keeps_its_place_and_the_scores_can_be_read(tab):
+    tab.set_viewport_size({"width": 320, "height": 500})
+    ask(tab, "How do I export my invoices?")
+    for label, focused in [("Not helpful", "vote-down"), ("Withdraw my vote", "vote-none")]:
+        button = tab.get_by_role("button", name=label, exact=True)
+        button.evaluate("button => button.scrollIntoView({block: 'center'})")
+        before = button.bounding_box()["y"]
+        press(tab, label)
+        tab.wait_for_selector(f"#{focused}:focus")
+        assert abs(tab.locator(":focus").bounding_box()["y"] - before) < 5
+    tab.get_by_text("Ranks and scores").click()
+    headers = tab.locator(".ranks thead .number")
+    assert headers.evaluate_all("all => all.map(th => th.scrollWidth - th.clientWidth)") == [0] * 5
