@@ -10,14 +10,12 @@ from sqlalchemy.orm import defer
 from sqlmodel import col, func, select
 
 from bot.insights.articles import State, at_place, citation_counts, state_of_document, vote_counts
+from bot.staff.listing import Listing, rows_in
 from retrieval.documents import Audience
 from retrieval.tables import DocumentRow, SuspensionRow
 from storage.database import Database
 from sync.flaws import FlawedPage
 from sync.tables import FlawRow
-
-PER_PAGE = 50
-SKIPPED_PER_PAGE = 20
 
 Filter = Literal["", "verified", "due", "outdated", "unchecked", "staff", "flawed"]
 Order = Literal["", "title", "cited", "up", "down"]
@@ -52,10 +50,10 @@ def entries(
     database: Database,
     wanted: Wanted,
     shortlist: Collection[int] | None,
-    page: int,
     verification_days: float,
-) -> tuple[list[Entry], int]:
-    """One page, and the total. With a `shortlist`, only those documents' texts are searched."""
+    window: slice,
+) -> Listing[Entry]:
+    """With a `shortlist`, only those documents' texts are searched."""
     state = state_of_document(verification_days)
     cited, votes = citation_counts(), vote_counts()
     figures = {
@@ -84,14 +82,14 @@ def entries(
     without_text = [defer(cast(Any, each)) for each in (DocumentRow.text, DocumentRow.problem)]
     with database.reading() as session:
         total = session.exec(select(func.count(col(DocumentRow.id))).where(*conditions)).one()
-        rows = session.connection().execute(listed.offset((page - 1) * PER_PAGE).limit(PER_PAGE))
+        rows = session.connection().execute(listed.slice(window.start, window.stop))
         counts = {row_id: [*map(int, numbers)] for row_id, *numbers in rows}
         chosen = select(DocumentRow, state, _IS_FLAWED).where(col(DocumentRow.id).in_(counts))
         found = {
             article.id: Entry(article, State(its_state), flawed, *counts[article.id])
             for article, its_state, flawed in session.exec(chosen.options(*without_text))
         }
-    return [found[row_id] for row_id in counts if row_id in found], total
+    return Listing((found[row_id] for row_id in counts if row_id in found), total)
 
 
 def skipped_counts(database: Database) -> dict[str, int]:
@@ -100,11 +98,12 @@ def skipped_counts(database: Database) -> dict[str, int]:
     return dict(database.all(select(skipped.c.source, func.count()).group_by(skipped.c.source)))
 
 
-def skipped_files(database: Database, source: str, page: int) -> list[FlawedPage]:
-    among = col(FlawRow.place).in_(select(_skipped(source).subquery().c.place))
+def skipped_files(database: Database, source: str, window: slice) -> Listing[FlawedPage]:
+    among = tuple_(col(FlawRow.source), col(FlawRow.place)).in_(_skipped())
     rows = select(FlawRow).filter_by(source=source).where(among).order_by(FlawRow.place)
-    shown = rows.offset((page - 1) * SKIPPED_PER_PAGE).limit(SKIPPED_PER_PAGE)
-    return [FlawedPage(row.place, row.flaws) for row in database.all(shown)]
+    with database.reading() as session:
+        shown, total = rows_in(session, rows, window)
+        return Listing((FlawedPage(row.place, row.flaws) for row in shown), total)
 
 
 def flaws_of(database: Database, row_id: int) -> list[str]:
@@ -113,12 +112,9 @@ def flaws_of(database: Database, row_id: int) -> list[str]:
     return [line for row in rows for line in FlawedPage(row.place, row.flaws).lines]
 
 
-def _skipped(source: str = "") -> sqlalchemy.CompoundSelect[Any]:
-    flawed = select(FlawRow.source, FlawRow.place)
+def _skipped() -> sqlalchemy.CompoundSelect[Any]:
     stored = select(DocumentRow.source, _PLACE).where(_IS_FLAWED)
-    if source:
-        flawed, stored = flawed.filter_by(source=source), stored.filter_by(source=source)
-    return flawed.except_(stored)
+    return select(FlawRow.source, FlawRow.place).except_(stored)
 
 
 def _in_state(name: Filter, state: ColumnElement[str]) -> ColumnElement[bool]:

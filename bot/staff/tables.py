@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import JSON, Index
+from sqlalchemy.orm.attributes import instance_state
 from sqlmodel import Field, SQLModel
 
 from storage.database import NEVER_REUSE_IDS
@@ -29,12 +30,29 @@ class ActionRow(SQLModel, table=True):
     undone_at: datetime | None = None
     undone_by: str | None = None
 
+    @property
+    def can_be_undone(self) -> bool:
+        return not (self.undone_at or self.details.get("final"))
+
+    @property
+    def is_repeat(self) -> bool:
+        """It was returned for a later try, which changed nothing. This is not stored."""
+        return "repeat" in instance_state(self).info
+
+    def as_repeat(self) -> "ActionRow":
+        instance_state(self).info["repeat"] = True
+        return self
+
 
 class Verdict(StrEnum):
     CORRECT = "correct"
     OUTDATED = "outdated"
     IRRELEVANT = "irrelevant"
     """Not relevant to this question. It says nothing about the article itself."""
+
+
+RESTORED = "restored"
+"""In place of a verdict: it is back in use, and nobody vouches for it."""
 
 
 class VerdictRow(SQLModel, table=True):

@@ -1,8 +1,8 @@
 """Library: the documents of each source, with their state, citations and votes."""
 
-import math
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from typing import Annotated
 from urllib.parse import urlencode
 
@@ -10,6 +10,7 @@ import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from adapters.web import listing
+from adapters.web.console.paging import PageNumber, Pages
 from adapters.web.pages import page
 from bot.settings import BotSettings
 from retrieval.documents import APPROVED_SOURCE, Audience, Kind, Scope
@@ -23,8 +24,7 @@ from sync.catalog import Catalog
 LONGEST_SEARCH = 200
 # Up to this many texts are read for a search. Of more, the index picks which.
 MOST_READ, SHORTLIST = 2000, 500
-
-PageNumber = Annotated[int, Query(ge=1, le=10**6)]
+PER_PAGE, SKIPPED_PER_PAGE = 50, 20
 
 
 def library_routes(
@@ -45,8 +45,8 @@ def library_routes(
         q: Annotated[str, Query(max_length=LONGEST_SEARCH)] = "",
         state: listing.Filter = "",
         sort: listing.Order = "",
-        number: Annotated[int, Query(alias="page", ge=1, le=10**6)] = 1,
-        skipped: PageNumber = 1,
+        number: PageNumber = 1,
+        skipped: Annotated[int, Query(ge=1, le=10**6)] = 1,
     ) -> Response:
         sizes = {each.name: 0 for each in catalog.all()} | {APPROVED_SOURCE: 0} | library.counts()
         if source and source not in sizes:
@@ -54,14 +54,14 @@ def library_routes(
         wanted = listing.Wanted(source, storable(q).strip(), state, sort)
         size = sizes[source] if source else sum(sizes.values())
         shortlist = _shortlist(index(), terms, wanted) if wanted.q and size > MOST_READ else None
-        days = settings.verification_days
-        entries, total = listing.entries(database, wanted, shortlist, number, days)
-        if number > (last := math.ceil(total / listing.PER_PAGE) or 1):
-            # The last entry of the last page may just have been withdrawn.
-            entries, total = listing.entries(database, wanted, shortlist, number := last, days)
+        load = partial(listing.entries, database, wanted, shortlist, settings.verification_days)
+        given = {name: value for name, value in asdict(wanted).items() if value}
+        entries, pages = Pages.load(load, number, PER_PAGE, "/library", **given)
+        load_skipped = partial(listing.skipped_files, database, source)
+        files, skipped_pages = Pages.load(load_skipped, skipped, SKIPPED_PER_PAGE, "/library")
 
         def address(**changes: object) -> str:
-            query = urlencode({k: v for k, v in (asdict(wanted) | changes).items() if v})
+            query = urlencode({k: v for k, v in (given | changes).items() if v})
             return f"/library?{query}".rstrip("?")
 
         return page(
@@ -73,15 +73,12 @@ def library_routes(
             size=size,
             approved=APPROVED_SOURCE,
             entries=entries,
-            total=total,
-            number=number,
-            last=last,
+            pages=pages,
             capped=len(shortlist or ()) >= SHORTLIST,
             longest_search=LONGEST_SEARCH,
-            skipped=listing.skipped_files(database, source, skipped) if source else [],
+            skipped=files,
             skipped_counts=listing.skipped_counts(database),
-            skipped_number=skipped,
-            skipped_per_page=listing.SKIPPED_PER_PAGE,
+            skipped_pages=replace(skipped_pages, address=f"{address()}&skipped="),
         )
 
     return router
