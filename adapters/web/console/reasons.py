@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
-from bot.answering.confidence import FAINT, NARROW_LEAD, UNREAD
+from bot.answering.confidence import CLEAR_LEAD, FAINT, NARROW_LEAD, UNREAD
 from bot.answering.finder import AT_MOST_IF_OPPOSED
 from bot.answering.precedence import ARTICLE_ANSWERS
 from bot.answering.suggestions import WORTH_A_SECOND_TRY
@@ -16,6 +17,9 @@ CLOSE, DISTANT = FAINT / 2, FAINT / 3
 # The odds on the leader are then seven to one against all its rivals together.
 WIDE_LEAD = 2.0
 RARE = 0.75
+# The cosine between passages that say much the same. Neighbours on one subject stay below it.
+ALIKE = 0.85
+NARROW_MARGIN = 0.1
 # In log-odds. A doubt that costs less moves the confidence by a few points at most.
 WORTH_TELLING = 0.3
 
@@ -73,6 +77,9 @@ def explanation_of(answer: Answer, weights: Weights) -> Explanation:
     if answer.confidence == AT_MOST_IF_OPPOSED:
         text = "The best document tells how to do the opposite of what was asked."
         reasons.insert(0, Reason(False, text))
+    if all(reason.speaks_for != sure for reason in reasons):
+        text = "Its signals together came to {} than the threshold asks for."
+        reasons.append(Reason(sure, text.format("no less" if sure else "less")))
     reasons.sort(key=lambda reason: reason.speaks_for != sure)
     figures = _percentages(answer.confidence, trace["threshold"])
     return Explanation(_headline(answer, sure), reasons, list(_notes(trace)), figures)
@@ -90,7 +97,8 @@ def _headline(answer: Answer, sure: bool) -> str:
     writer = answer.trace.get("writer", {})
     if answer.outcome is Outcome.ANSWERED:
         if sure:
-            return "The bot was sure enough to answer."
+            is_narrow = answer.confidence - answer.trace["threshold"] < NARROW_MARGIN
+            return f"The bot was {'only just ' * is_narrow}sure enough to answer."
         if writer:
             return "The search alone was not sure, but a language model found the answer."
         return "The bot answered, though this search was not sure."
@@ -105,36 +113,44 @@ def _headline(answer: Answer, sure: bool) -> str:
 def _reasons(signals: Signals, weights: Signals) -> Iterator[Reason]:
     """Only from signals that this trace has and that the confidence model gives weight to."""
     known = {name: value for name, value in signals.items() if weights.get(name)}
-    yield from _of_the_match(known)
-    if "lead" in known and known.get("few_rivals", 0) < 1:
-        if known["lead"] >= WIDE_LEAD:
-            yield Reason(True, "It stood well ahead of any document with a different answer.")
-        elif known["lead"] < NARROW_LEAD:
-            yield Reason(False, "It had no clear lead over the other documents.")
-        else:
-            yield Reason(True, "It came ahead of the other documents, though not by far.")
-    if known.get("rare_word_missing", 0) >= RARE and weights["rare_word_missing"] < 0:
-        yield Reason(False, "The best passage lacks an uncommon word of the question.")
     for name, text in _DOUBTS.items():
         if name in known and known[name] * weights[name] <= -WORTH_TELLING:
             yield Reason(False, text)
+    yield from _of_the_meaning(known)
+    yield from _of_the_rivals(known)
+    if known.get("rare_word_missing", 0) >= RARE and weights["rare_word_missing"] < 0:
+        yield Reason(False, "The best passage lacks an uncommon word of the question.")
+    read = known.get("reranker", UNREAD)
+    if read > ARTICLE_ANSWERS:
+        yield Reason(True, "On a closer reading, the best passage seems to answer.")
+    elif read < WORTH_A_SECOND_TRY and read != UNREAD:
+        yield Reason(False, "On a closer reading, the best passage does not seem to answer.")
 
 
-def _of_the_match(known: Signals) -> Iterator[Reason]:
+def _of_the_meaning(known: Signals) -> Iterator[Reason]:
     # A heading that no model read counts as 0, which says nothing about the document.
-    alike = [known[name] for name in ("similarity", "heading") if known.get(name)]
-    if alike:
-        closeness = math.fsum(alike) / len(alike)
-        if closeness >= CLOSE:
+    if alike := [known[name] for name in ("similarity", "heading") if known.get(name)]:
+        if (closeness := fmean(alike)) >= CLOSE:
             yield Reason(True, "The best document is close to the question in meaning.")
         else:
             how = "only partly on the subject of" if closeness >= DISTANT else "far in meaning from"
             yield Reason(False, f"The best document is {how} the question.")
-    read = known.get("reranker", UNREAD)
-    if read > ARTICLE_ANSWERS:
-        yield Reason(True, "Read side by side with the question, it seems to answer it.")
-    elif read < WORTH_A_SECOND_TRY and read != UNREAD:
-        yield Reason(False, "Read side by side with the question, it does not seem to answer it.")
+
+
+def _of_the_rivals(known: Signals) -> Iterator[Reason]:
+    if "lead" not in known or known.get("few_rivals", 0) >= 1:
+        return
+    if known["lead"] >= WIDE_LEAD:
+        yield Reason(True, "One document stood well ahead of its rivals.")
+        return
+    if known["lead"] >= NARROW_LEAD:
+        yield Reason(True, "One document came ahead of its rivals, though not by far.")
+    else:
+        yield Reason(False, "No document had a clear lead.")
+    # The signal is the rivals' likeness to the leader, times their share of the odds.
+    odds = math.exp(-known["lead"]) - math.exp(-CLEAR_LEAD)
+    if known.get("agreement", 0) >= ALIKE * odds / (1 + odds):
+        yield Reason(True, "The documents close behind the best one say much the same.")
 
 
 def _notes(trace: Mapping[str, Any]) -> Iterator[str]:

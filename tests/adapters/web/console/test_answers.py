@@ -39,7 +39,7 @@ def test_reasons_follow_the_signals_that_the_model_weighs(sample_app):
     assert "request" in against(request=1) and "request" not in against(request=0)
     unweighed = replace(weights, confidence={**weights.confidence, "request": 0})
     assert "request" not in against(unweighed, request=1)
-    assert "no clear lead" in against(lead=0.1, agreement=0.2) and "lead" not in against(lead=4)
+    assert "clear lead" in against(lead=0.1) and "lead" not in against(lead=4)
 
     just_under = replace(
         answer, outcome=Outcome.DECLINED, confidence=answer.trace["threshold"] - 0.001

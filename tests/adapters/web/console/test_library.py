@@ -28,7 +28,7 @@ def follow(console, response, words):
 def test_an_article_is_judged_before_it_is_cited_and_marked_wherever_it_appears(console):
     app = console.app
     found = console.open("/library?source=help&q=EXPORT+invoices")
-    assert listed(found)[TITLE] == ["Never checked", "0", "0", "0"]
+    assert listed(found)[TITLE] == ["Not verified", "0", "0", "0"]
     article = console.press(follow(console, found, TITLE), "Verify")
     assert "Verified by Agent" in text_of(article)
 
@@ -47,7 +47,7 @@ def test_an_article_is_judged_before_it_is_cited_and_marked_wherever_it_appears(
     assert "Outdated" in page_of(shown).select_one("table.ranks tbody th").text
     assert "Correct" not in page_of(shown).select_one("ol.list li").select("form")[-1].text
     console.press(shown, "Restore")
-    assert listed(console.open("/library"))[TITLE][0] == "Never checked"
+    assert listed(console.open("/library"))[TITLE][0] == "Not verified"
 
     console.press(follow(console, found, TITLE), "Verify")
     [stored] = [each for _, each in app.library.documents("help") if each.title == TITLE]
@@ -69,8 +69,9 @@ def test_skipped_files_and_approved_answers_are_listed(serve, tmp_path):
     shelf = follow(console, console.open("/library"), "3 in docs")
     assert "<b>.docx could not be read" in text_of(shelf) and "Save it as" in text_of(shelf)
     assert "Empty sections: Sundays" in text_of(follow(console, shelf, "Öffnung"))
-    for query in ({"q": "öffnung"}, {"q": "100%"}, {"q": "nine\0"}, {"state": "flawed"}):
+    for query in ({"q": "öffnung"}, {"q": "100%"}, {"q": "nine we"}, {"state": "flawed"}):
         assert list(listed(console.http.get("/library", params=query))) == ["Öffnung"], query
+    assert "No document matches" in text_of(console.open("/library?q=_%00"))
     for query, status in {"source=%00": 404, "state=x": 400, f"q={'a' * 201}": 400}.items():
         assert console.open(f"/library?{query}").status_code == status
 
