@@ -82,6 +82,8 @@ def entries(
     without_text = [defer(cast(Any, each)) for each in (DocumentRow.text, DocumentRow.problem)]
     with database.reading() as session:
         total = session.exec(select(func.count(col(DocumentRow.id))).where(*conditions)).one()
+        if total <= window.start:
+            return Listing([], total)
         rows = session.connection().execute(listed.slice(window.start, window.stop))
         counts = {row_id: [*map(int, numbers)] for row_id, *numbers in rows}
         chosen = select(DocumentRow, state, _IS_FLAWED).where(col(DocumentRow.id).in_(counts))

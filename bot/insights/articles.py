@@ -95,12 +95,12 @@ def vote_counts() -> Subquery:
 
     Later citations are mostly links to further reading, which a vote says nothing about.
     """
-    votes = select(VoteRow.answer_id, *_TALLY).group_by(VoteRow.answer_id).subquery()
-    first = (col(CitationRow.answer_id) == votes.c.answer_id) & (col(CitationRow.number) == 1)
-    totals = [func.sum(votes.c[name]).label(name) for name in ("up", "down")]
-    # An outer join makes SQLite start from the votes, which are far fewer.
-    joined = votes.outerjoin(CitationRow, first)
-    return sqlalchemy.select(*_CITED, *totals).select_from(joined).group_by(*_CITED).subquery()
+    # An outer join makes SQLite start from the citations' index, which is in the groups' order.
+    joined = sqlalchemy.outerjoin(
+        CitationRow, VoteRow, col(VoteRow.answer_id) == CitationRow.answer_id
+    )
+    tally = sqlalchemy.select(*_CITED, *_TALLY).select_from(joined)
+    return tally.where(col(CitationRow.number) == 1).group_by(*_CITED).subquery()
 
 
 def article_details(

@@ -121,7 +121,9 @@ class CitationRow(SQLModel, table=True):
     """Names its document by the source's own id and keeps the quote, so it outlives both."""
 
     __tablename__ = "citations"
-    __table_args__ = (Index("ix_citations_document", "source", "document", "locale"),)
+    __table_args__ = (
+        Index("ix_citations_document", "source", "document", "locale", "number", "answer_id"),
+    )
 
     answer_id: str = Field(foreign_key="answers.id", primary_key=True)
     number: int = Field(primary_key=True)
@@ -201,6 +203,7 @@ class DeliveryRow(SQLModel, table=True):
 
 class VoteRow(SQLModel, table=True):
     __tablename__ = "votes"
+    __table_args__ = (Index("ix_votes_tally", "answer_id", "up"),)
 
     answer_id: str = Field(foreign_key="answers.id", primary_key=True)
     person: str = Field(primary_key=True)

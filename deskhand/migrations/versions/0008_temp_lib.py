@@ -10,6 +10,13 @@ down_revision = "0007"
 
 
 def upgrade() -> None:
+    op.drop_index("ix_citations_document", "citations")
+    op.create_index(
+        "ix_citations_document",
+        "citations",
+        ["source", "document", "locale", "number", "answer_id"],
+    )
+    op.create_index("ix_votes_tally", "votes", ["answer_id", "up"])
     _keep_each_voters_last_vote()
 
 
