@@ -114,7 +114,7 @@ def flaws_of(database: Database, row_id: int) -> list[str]:
     return [line for row in rows for line in FlawedPage(row.place, row.flaws).lines]
 
 
-def _skipped() -> sqlalchemy.CompoundSelect[Any]:
+def _skipped() -> sqlalchemy.CompoundSelect[str, str]:
     stored = select(DocumentRow.source, _PLACE).where(_IS_FLAWED)
     return select(FlawRow.source, FlawRow.place).except_(stored)
 

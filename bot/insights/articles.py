@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 import sqlalchemy
-from sqlalchemy import ColumnElement, Subquery, case, or_
+from sqlalchemy import ColumnElement, Subquery, and_, case, or_
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
@@ -78,11 +78,7 @@ def state_of_document(verification_days: float) -> ColumnElement[str]:
 def at_place(place: Any, document: Any = DocumentRow) -> ColumnElement[bool]:
     """Whether three columns hold the document's source, id and locale."""
     source, name, locale = list(place)[:3]
-    return (
-        (col(source) == document.source)
-        & (col(name) == document.external_id)
-        & (col(locale) == document.locale)
-    )
+    return and_(source == document.source, name == document.external_id, locale == document.locale)
 
 
 def citation_counts() -> Subquery:
