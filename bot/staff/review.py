@@ -238,9 +238,6 @@ class Review:
         """Newest first. `title` is the question, and `external_id` is what `withdraw` takes."""
         return self._database.all(ALL_APPROVED.order_by(col(DocumentRow.stored_at).desc()))
 
-    def article(self, row_id: int) -> DocumentRow | None:
-        return self._database.get(DocumentRow, row_id)
-
     def actions(self, limit: int, skip: int = 0) -> Listing[ActionRow]:
         newest_first = select(ActionRow).order_by(col(ActionRow.id).desc())
         return self._listing(newest_first, slice(skip, skip + limit))

@@ -8,9 +8,11 @@ from adapters.web.api import api_routes
 from adapters.web.console.access import Access
 from adapters.web.console.actions import action_routes, notices
 from adapters.web.console.answers import answer_routes
+from adapters.web.console.articles import article_routes
 from adapters.web.console.ask import ask_routes
 from adapters.web.console.cookies import Cookies
 from adapters.web.console.gaps import gap_routes
+from adapters.web.console.library import library_routes
 from adapters.web.console.overview import overview_routes
 from adapters.web.console.resends import only_once
 from adapters.web.console.review import review_routes
@@ -115,7 +117,11 @@ def _pages(app: Application, workflow: Workflow, connections: Connections) -> AP
     pages = APIRouter(dependencies=[Depends(each) for each in before_each])
     for router in (
         ask_routes(app.database, app.library, app.ask),
-        answer_routes(app.database, app.library),
+        answer_routes(app.database, app.terms, app.weights),
+        article_routes(app.database, app.settings),
+        library_routes(
+            app.database, app.library, app.catalog, app.settings, app.terms, lambda: app.index
+        ),
         review_routes(app.database, review, app.phrases),
         action_routes(desk),
         gap_routes(app.database, workflow.clusterer),

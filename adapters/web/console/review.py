@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, HTTPException, Path, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from adapters.web.console.actions import RowId
 from adapters.web.console.paging import PageNumber, Pages
 from adapters.web.pages import page
 from bot.insights.wordings import proposed_wordings
 from bot.phrases import Phrases
-from bot.staff.audit import LARGEST_ID
 from bot.staff.corrections import correction_for
 from bot.staff.listing import Listing
 from bot.staff.review import Review
@@ -69,12 +68,5 @@ def review_routes(database: Database, review: Review, phrases: Phrases) -> APIRo
             outdated_places=set(outdated.values()),
             correction_for=partial(correction_for, phrases=phrases),
         )
-
-    @router.get("/articles/{row_id}")
-    def article(request: Request, row_id: Annotated[int, Path(ge=0, le=LARGEST_ID)]) -> Response:
-        row = review.article(row_id)
-        if row is None:
-            raise HTTPException(404, "This article has been removed from the knowledge base.")
-        return page(request, "article", article=row)
 
     return router
