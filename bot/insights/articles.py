@@ -1,7 +1,6 @@
 """What is known of a stored document: its state, who judged it, and how its answers fared."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -11,15 +10,14 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
 from bot.staff.tables import Verdict, VerdictRow
+from bot.staff.verdicts import verified_since
 from bot.store.tables import AnswerRow, CitationRow, VoteRow
 from retrieval.tables import DocumentRow, SuspensionRow
 from storage.database import Database
-from storage.values import now
 
 MOST_VERDICTS = 10
 MOST_ANSWERS = 10
 
-_FOREVER_DAYS = 36_500  # much more would reach back past the first date there is
 _CITED = (col(CitationRow.source), col(CitationRow.document), col(CitationRow.locale))
 _JUDGED = (col(VerdictRow.source), col(VerdictRow.document), col(VerdictRow.locale))
 _TALLY = (
@@ -58,8 +56,7 @@ def state_of_document(verification_days: float) -> ColumnElement[str]:
     vouched = select(VerdictRow.version).where(
         correct, col(VerdictRow.id).in_(last_words.group_by(VerdictRow.version))
     )
-    lasts = timedelta(days=min(verification_days, _FOREVER_DAYS))
-    fresh = vouched.where(VerdictRow.at >= now() - lasts)
+    fresh = vouched.where(VerdictRow.at >= verified_since(verification_days))
     vouched_here = having.join(VerdictRow, at_place(_JUDGED, other)).where(
         correct, col(VerdictRow.id).in_(last_words.group_by(*_JUDGED))
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement
@@ -34,13 +34,12 @@ from bot.staff.tables import (
     VerdictRow,
 )
 from bot.staff.unsent import Unsent, failed_posts, held_posts
-from bot.staff.verdicts import its_article
+from bot.staff.verdicts import its_article, verified_since
 from bot.store.answers import LinkedAnswer, citations_of
 from bot.store.tables import AnswerRow, CitationRow, ConversationRow, VoteRow
 from retrieval.documents import Kind
 from retrieval.tables import DocumentRow
 from storage.database import Database
-from storage.values import now
 
 
 def _is_verification(*of_each: Any) -> ColumnElement[bool]:
@@ -50,7 +49,6 @@ def _is_verification(*of_each: Any) -> ColumnElement[bool]:
     return is_last & (col(VerdictRow.verdict) == Verdict.CORRECT)
 
 
-_FOREVER_DAYS = 36_500  # much more would reach back past the first date there is
 _A_FEW = slice(0, MOST_LISTED)
 _LAST_VERIFIED = (
     select(DocumentRow.id, VerdictRow.id)
@@ -215,8 +213,7 @@ class Review:
 
     def lapsed(self, window: slice = EVERYTHING) -> Listing[Lapsed]:
         edited = col(VerdictRow.version) != DocumentRow.version
-        lasts = timedelta(days=min(self._settings.verification_days, _FOREVER_DAYS))
-        aged = col(VerdictRow.at) < now() - lasts
+        aged = col(VerdictRow.at) < verified_since(self._settings.verification_days)
         statement = _LAST_VERIFIED.add_columns(col(VerdictRow.at), col(VerdictRow.actor), edited)
         return self._listing(
             statement.where(edited | aged).order_by(col(VerdictRow.id)),

@@ -20,6 +20,7 @@ from storage.values import now
 
 # Verifying again after this long renews the date that customers are shown.
 RENEWS_AFTER = timedelta(days=1)
+_FOREVER_DAYS = 36_500  # much more would reach back past the first date there is
 _SUMMARIES: dict[str, str] = {
     Verdict.CORRECT: "Marked “{}” as correct. Later answers say that support verified it.",
     Verdict.OUTDATED: "Marked “{}” as outdated. It is out of answers until it changes.",
@@ -81,8 +82,13 @@ def standing_verdicts(session: Session, versions: Collection[str]) -> dict[str, 
 
 
 def still_verifies(judged: VerdictRow, settings: BotSettings) -> bool:
-    age = now() - judged.at
-    return judged.verdict == Verdict.CORRECT and age <= timedelta(days=settings.verification_days)
+    is_fresh = judged.at >= verified_since(settings.verification_days)
+    return judged.verdict == Verdict.CORRECT and is_fresh
+
+
+def verified_since(verification_days: float) -> datetime:
+    """Earlier verifications have lapsed."""
+    return now() - timedelta(days=min(verification_days, _FOREVER_DAYS))
 
 
 def verified_on(

@@ -35,7 +35,7 @@ def ticked(response, prefix):
 
 
 def test_a_colleagues_answer_is_never_overwritten_or_republished_unseen(console, staff):
-    form = console.open("/write?back=/review")
+    form = console.open("/write")
     theirs = staff.desk.perform("approve", "Ivo", question=DARK.lower(), answer="Not yet.")
     for _ in range(2):
         form = console.press(form, "Publish", question=DARK, text="Yes, in Settings.")
@@ -46,7 +46,7 @@ def test_a_colleagues_answer_is_never_overwritten_or_republished_unseen(console,
     assert "by Ivo" in text_of(done) and live(staff) == {DARK: "Yes, in Settings."}
 
     document = theirs.details["document"]
-    edit = console.open(f"/write?back=/review&approved={document}")
+    edit = console.open(f"/write?approved={document}")
     staff.desk.perform("approve", "Ivo", question=DARK, answer="Only on phones.")
     edit = console.press(edit, "Publish", text="Mine.\r\n\r\nIn two parts.")
     assert "Ivo has changed" in text_of(edit) and "Only on phones." in text_of(edit)
@@ -57,7 +57,7 @@ def test_a_colleagues_answer_is_never_overwritten_or_republished_unseen(console,
     assert live(staff) == {DARK: "Mine.\n\nIn two parts."}
 
     recorded = staff.review.actions(1).total
-    edit = console.open(f"/write?back=/review&approved={document}")
+    edit = console.open(f"/write?approved={document}")
     same = console.press(edit, "Publish", text="Mine.\r\n\r\nIn two parts.")
     assert "Nothing changed" in text_of(same) and staff.review.actions(1).total == recorded
     console.press(edit, "Publish", text="Mine. In two parts.")
@@ -70,7 +70,7 @@ def test_correcting_a_down_voted_approved_answer_replaces_it(console, staff):
     staff.desk.perform("approve", "Ivo", question="Can I pay by cheque?", answer="We take cards.")
     before = live(staff)
     reworded = {"question": "Does the app have a dark theme?", "text": "Yes, in Settings."}
-    held = console.press(console.open("/write?back=/review"), "Publish", **reworded)
+    held = console.press(console.open("/write"), "Publish", **reworded)
     assert "there is no dark mode" in text_of(held) and "cheque" not in text_of(held)
     assert live(staff) == before
 
@@ -87,9 +87,7 @@ def test_correcting_a_down_voted_approved_answer_replaces_it(console, staff):
 def test_what_would_be_masked_is_shown_and_can_be_kept(console, staff):
     question, card = "Where do I send a transfer?", "4111 1111 1111 1111"
     text = f"Send it to {IBAN}, and not from the card {card}."
-    held = console.press(
-        console.open("/write?back=/review"), "Publish", question=question, text=text
-    )
+    held = console.press(console.open("/write"), "Publish", question=question, text=text)
     assert f"Keep {IBAN} Otherwise customers read [bank account]" in text_of(held)
     assert live(staff) == {}
     iban = page_of(held).find("code", string=IBAN).find_parent("label").input
@@ -98,7 +96,7 @@ def test_what_would_be_masked_is_shown_and_can_be_kept(console, staff):
     assert IBAN in row.text and card not in row.text and "was masked" in text_of(done)
     assert IBAN in console.app.engine.answer(Question(question)).text
 
-    edit = console.open(f"/write?back=/review&approved={row.external_id}")
+    edit = console.open(f"/write?approved={row.external_id}")
     console.press(edit, "Publish", text=f"Please send it to {IBAN}.")
     assert live(staff) == {question: f"Please send it to {IBAN}."}
 
