@@ -7,13 +7,15 @@ import time
 from datetime import datetime, timedelta
 from typing import Self
 
-from sqlmodel import Field, Session, SQLModel, col, delete, update
+from sqlmodel import Field, Session, SQLModel, col, delete, select, update
 
 from storage.database import Database, DatabaseUnavailable
 from storage.errors import DeskhandError
 from storage.values import now
 
 log = logging.getLogger(__name__)
+
+PROGRESS_EVERY_SECONDS = 1
 
 
 class LeaseRow(SQLModel, table=True):
@@ -22,6 +24,9 @@ class LeaseRow(SQLModel, table=True):
     name: str = Field(primary_key=True)
     holder: str
     expires_at: datetime
+    # The holder's progress, which thus ends with a holder that was killed.
+    done: int | None = None
+    expected: int | None = None
 
 
 class LeaseLost(DeskhandError):
@@ -37,6 +42,7 @@ class Lease:
         self._term = term
         self._mine = (col(LeaseRow.name) == name) & (col(LeaseRow.holder) == holder)
         self._released = threading.Event()
+        self._noted_at = time.monotonic()
         threading.Thread(target=self._keep_alive, name=f"lease {name}", daemon=True).start()
 
     def __enter__(self) -> Self:
@@ -54,6 +60,14 @@ class Lease:
         if session.exec(renewal).rowcount != 1:
             raise LeaseLost(f"Another process took over '{self._name}' and will finish it.")
         return None
+
+    def note_progress(self, done: int, expected: int | None) -> None:
+        """Call it as often as you like: it writes only now and then."""
+        if time.monotonic() - self._noted_at >= PROGRESS_EVERY_SECONDS:
+            with self._database.writing(brings_work=False) as session:
+                mine = update(LeaseRow).where(self._mine)
+                session.exec(mine.values(done=done, expected=expected))
+            self._noted_at = time.monotonic()
 
     def release(self) -> None:
         self._released.set()
@@ -86,6 +100,10 @@ class Leases:
             session.exec(delete(LeaseRow).where(expired))
             taken = self.database.insert_new(session, row)
         return Lease(self.database, name, row.holder, self._term) if taken else None
+
+    def held(self) -> dict[str, LeaseRow]:
+        rows = self.database.all(select(LeaseRow).where(col(LeaseRow.expires_at) >= now()))
+        return {row.name: row for row in rows}
 
     def wait_for(self, name: str) -> Lease:
         lease = self.take(name)

@@ -1,7 +1,7 @@
 """The registered sources, and how their syncs have gone."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -14,6 +14,7 @@ from storage.errors import DeskhandError
 from storage.leases import Lease
 from storage.values import now, storable
 from sync.flaws import FlawedPage, flawed_pages
+from sync.report import LeftOut
 from sync.source import SourceSpec
 from sync.sources.registry import Registry
 from sync.tables import CacheRow, FlawRow, SourceRow
@@ -32,6 +33,7 @@ class SourceStatus:
     failures: int = 0
     """Failed syncs since the last good one."""
     is_rereading: bool | None = None
+    left_out: Sequence[LeftOut] = ()
 
     @property
     def name(self) -> str:
@@ -54,10 +56,10 @@ class Catalog:
         with self._database.writing(lock="sources") as session:
             spec = _merged(session, spec, self._sources)
             stored = asdict(spec)
-            del stored["guessed"], stored["moved"]
+            del stored["guessed"], stored["moved"], stored["whole"]
             if row := session.get(SourceRow, spec.name):
                 if row.location != spec.location:
-                    _relocate(session, row.location, spec.location, row)
+                    _relocate(session, row.location, spec, row)
                 if (row.columns, row.kind, row.type) != (spec.columns, spec.kind, spec.type):
                     row.checkpoint, row.read_with = None, ""  # what it yields is another text
                 row.sqlmodel_update(stored)
@@ -107,7 +109,14 @@ class Catalog:
             if row.read_with != read_with:
                 row.read_with, row.is_rereading = read_with, bool(row.read_with)
 
-    def record_attempt(self, started_from: SourceStatus, error: str | None, lease: Lease) -> None:
+    def record_attempt(
+        self,
+        started_from: SourceStatus,
+        error: str | None,
+        lease: Lease,
+        left_out: Sequence[LeftOut] | None = None,
+    ) -> None:
+        """Without `left_out`, what an earlier sync left out stays on record."""
         with self._database.writing(lock="sources") as session:
             lease.confirm(session)
             row = _row(session, started_from.name)
@@ -115,6 +124,8 @@ class Catalog:
             if row.requested_at == started_from.requested_at:
                 row.requested_at = None
             row.last_attempt_at = now()
+            if left_out is not None:
+                row.left_out = [asdict(each) for each in left_out]
             if error is None:
                 row.last_success_at, row.last_error, row.failures = row.last_attempt_at, None, 0
                 row.is_rereading = False
@@ -138,6 +149,10 @@ def _merged(session: Session, new: SourceSpec, sources: Registry) -> SourceSpec:
     """Options left out stay as they were, so adding again cannot make staff material public."""
     at_location = session.exec(select(SourceRow).where(SourceRow.location == new.location))
     old = next((spec for spec in map(_spec_of, at_location) if _is_same(spec, new, sources)), None)
+    if new.whole:
+        if old and old.name != new.name:
+            raise DeskhandError(f"That is already the source '{old.name}'. Edit that one instead.")
+        return new
     old = old or _moved_source(session, new, sources)
     if old is None:
         return new
@@ -157,15 +172,17 @@ def _merged(session: Session, new: SourceSpec, sources: Registry) -> SourceSpec:
         base_url=old.base_url if new.base_url is None else new.base_url or None,
         columns=new.columns or old.columns,
         every_minutes=new.every_minutes or old.every_minutes,
+        confined=new.confined,
     )
 
 
-def _relocate(session: Session, old: str, new: str, moved: SourceRow) -> None:
+def _relocate(session: Session, old: str, new: SourceSpec, moved: SourceRow) -> None:
     """Sources inside it go along, or the staff ones among them would become public."""
     prefix = old.rstrip("/") + ("/" if "://" in old else os.sep)
     for row in session.exec(select(SourceRow).filter_by(type=moved.type)).all():
         if row is moved or row.location.startswith(prefix):
-            row.location = new.rstrip("/") + row.location[len(prefix) - 1 :]
+            row.location = new.location.rstrip("/") + row.location[len(prefix) - 1 :]
+            row.confined = row.confined or new.confined
             row.checkpoint, row.read_with = None, ""
 
 
@@ -200,9 +217,11 @@ def _spec_of(row: SourceRow) -> SourceSpec:
         base_url=row.base_url,
         columns=row.columns,
         every_minutes=row.every_minutes,
+        confined=bool(row.confined),
     )
 
 
 def _status_of(row: SourceRow) -> SourceStatus:
-    same_named = {field.name for field in fields(SourceStatus)}
-    return SourceStatus(_spec_of(row), **row.model_dump(include=same_named))
+    same_named = {field.name for field in fields(SourceStatus)} - {"left_out"}
+    left_out = [LeftOut(**each) for each in row.left_out or ()]
+    return SourceStatus(_spec_of(row), left_out=left_out, **row.model_dump(include=same_named))

@@ -3,6 +3,7 @@
 import hmac
 import secrets
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 
 from sqlmodel import col, func, select
 
@@ -12,6 +13,7 @@ from retrieval.tables import DocumentRow
 from storage.database import Database, in_chunks
 from storage.leases import Leases
 from sync.catalog import lease_name
+from sync.changes import expire_changes
 from sync.identities import ADDRESS, ID, entries_in, hashes_of, requester_column
 from sync.source import Ticket
 from sync.tables import ErasedRow, SourceRow, SyncSecretRow
@@ -118,6 +120,8 @@ class Erasure:
             self._bar(ticket_hash(key, ticket.source, ticket.external_id))
             before_removing(ticket)
             self._library.remove(ticket.source, [DocumentKey(ticket.external_id, ticket.locale)])
+        # Dry runs name tickets, and an upload that became no source may hold them.
+        expire_changes(self._database, kept_for=timedelta(0))
         return len(tickets)
 
     def _bar(self, hashed: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete, func, select
 
 from retrieval.documents import digest
 from retrieval.redaction import mask_secrets
@@ -35,9 +35,15 @@ class FlawedPage:
         return [f"{SORTS[sort]}: {'; '.join(self.flaws[sort])}" for sort in found]
 
 
-def flawed_pages(database: Database, source: str) -> list[FlawedPage]:
-    rows = database.all(select(FlawRow).filter_by(source=source).order_by("place"))
-    return [FlawedPage(row.place, row.flaws) for row in rows]
+def flawed_pages(
+    database: Database, source: str, limit: int | None = None, offset: int = 0
+) -> list[FlawedPage]:
+    rows = select(FlawRow).filter_by(source=source).order_by("place").limit(limit).offset(offset)
+    return [FlawedPage(row.place, row.flaws) for row in database.all(rows)]
+
+
+def flawed_counts(database: Database) -> dict[str, int]:
+    return dict(database.all(select(FlawRow.source, func.count()).group_by(FlawRow.source)))
 
 
 class FlawLog:

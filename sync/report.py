@@ -1,17 +1,20 @@
 """What a sync did."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from retrieval.documents import Audience, Document, DocumentKey
 from retrieval.redaction import count_secrets, mask_secrets
+from storage.values import storable
 from sync.exposure import Exposure
 from sync.flaws import FlawedPage, FlawLog
 
 # Past this many of one sort, items are only counted, so that a report's size is bounded.
 NAMED_AT_MOST = 100
 _NAMED_IN_A_WARNING = 10
+_REASONS_KEPT, _PLACES_KEPT, _LONGEST_KEPT = 40, 20, 400
+REQUESTER_ERASED = "its requester was erased"
 _SECRETS = {
     "card": "card numbers",
     "iban": "bank accounts",
@@ -24,6 +27,14 @@ _SECRETS = {
 class SkippedItem:
     where: str
     reason: str
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: str
+    count: int
+    places: tuple[str, ...]
+    """The first few."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +105,25 @@ class SyncReport:
             f"{self.added} added, {self.changed} changed, {self.removed} removed{moved}, "
             f"{self.unchanged} unchanged, {sum(self.skip_counts.values())} skipped"
         )
+
+
+def left_out(report: SyncReport) -> list[LeftOut]:
+    """What was skipped, by reason, in a size that is fit to keep and to show."""
+    places = defaultdict(list)
+    for item in report.skipped:
+        if item.reason != REQUESTER_ERASED:
+            places[item.reason].append(item.where)
+    reasons = Counter(report.skip_counts).most_common()
+    groups = [
+        LeftOut(_kept(reason), count, tuple(map(_kept, places[reason][:_PLACES_KEPT])))
+        for reason, count in reasons[:_REASONS_KEPT]
+    ]
+    others = sum(count for _, count in reasons[_REASONS_KEPT:])
+    return groups + [LeftOut("for other reasons", others, ())] * bool(others)
+
+
+def _kept(text: str) -> str:
+    return storable(mask_secrets(text)[:_LONGEST_KEPT])
 
 
 class Tally:

@@ -1,5 +1,6 @@
 from pydantic import BaseModel, Field
 
+from retrieval.settings import UserPath
 from storage.settings import CommaList
 
 
@@ -15,6 +16,14 @@ class SyncSettings(BaseModel):
     )
     sync_timeout_seconds: float = Field(
         default=60, gt=0, description="How long a helpdesk or site may take over one response."
+    )
+    source_root: UserPath | None = Field(
+        default=None, description="The folder whose contents may be added in the console."
+    )
+    source_private_hosts: CommaList = Field(
+        default=(),
+        description="Private hosts, addresses and networks that a source which was added in the "
+        "console may reach.",
     )
     company_contacts: CommaList = Field(
         default=(),

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from retrieval.documents import Audience, Document, DocumentKey, Kind
 from storage.errors import DeskhandError
+from sync.uploads import Uploads
 
 
 class SourceFailed(DeskhandError):
@@ -187,6 +188,10 @@ class SourceSpec:
     columns: Mapping[str, str] = field(default_factory=dict)
     every_minutes: float | None = None
     """None follows the `sync_minutes` setting."""
+    confined: bool = False
+    """Its location was given in the console, so it may not read the server's files or network."""
+    whole: bool = field(default=False, compare=False, repr=False)
+    """It states every option, so one that it leaves out is not kept from an earlier `add`."""
     guessed: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
     """Which of "name" and "type" were inferred, and so yield to those of an earlier `add`."""
     moved: bool = field(default=False, compare=False, repr=False)
@@ -206,6 +211,7 @@ class SourceContext:
     stop: threading.Event
     staff_sources: Sequence[SourceSpec] = ()
     """Others of its type that are for staff. What lies in them is left out of this one."""
+    uploads: Uploads | None = None
 
 
 class SourceType(ABC):
@@ -223,6 +229,8 @@ class SourceType(ABC):
     """Otherwise a location can be two sources: its articles and its tickets."""
     is_catch_all = False
     """It gets only those locations that no other type recognises."""
+    is_on_disk = False
+    """Its locations are paths, which the console allows only inside DESKHAND_SOURCE_ROOT."""
 
     @abstractmethod
     def recognises(self, typed: str) -> bool:
@@ -231,6 +239,10 @@ class SourceType(ABC):
     @abstractmethod
     def locate(self, typed: str) -> str:
         """The location in the one spelling that is stored. A bad one raises `DeskhandError`."""
+
+    def locate_confined(self, typed: str, settings: Any) -> str:
+        """For the console. A type that reads files or connects must also heed `spec.confined`."""
+        return self.locate(typed)
 
     def default_name(self, location: str, kind: Kind | None) -> str:
         return location

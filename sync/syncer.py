@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass, replace
 from threading import Event
 
+from retrieval.documents import Kind
 from retrieval.library import Library
 from storage.database import Database, DatabaseUnavailable
 from storage.errors import DeskhandError
@@ -11,10 +12,11 @@ from storage.leases import Lease, LeaseLost, Leases
 from sync.catalog import Catalog, SourceStatus, lease_name
 from sync.pipeline.nesting import withdraw_from_others
 from sync.pipeline.run import Progress, Run, RunOptions
-from sync.report import SyncReport
+from sync.report import SyncReport, left_out
 from sync.settings import SyncSettings
 from sync.source import SourceSpec, Stopped
 from sync.sources.registry import Registry
+from sync.uploads import Uploads
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +31,7 @@ class Syncer:
 
     def __post_init__(self) -> None:
         self._catalog = Catalog(self.database, self.sources)
+        self._uploads = Uploads(self.database)
 
     def add(
         self,
@@ -37,26 +40,30 @@ class Syncer:
         dry_run: bool = False,
         allow_mass_delete: bool = False,
         progress: Progress | None = None,
+        stop: Event | None = None,
     ) -> SyncReport:
         """Register and sync. A new source that fails with nothing stored is not kept."""
         spec = self._catalog.resolve(spec)
         known = self._catalog.find(spec.name)
+        options = RunOptions(allow_mass_delete, progress, stop or Event())
         if dry_run:
             status = (
                 SourceStatus(spec, known.checkpoint, known.read_with)
                 if known
                 else SourceStatus(spec)
             )
-            return self._sync(status, None, RunOptions(allow_mass_delete, progress))
+            return self._sync(status, None, options)
         # Taken first, so that a running schedule does not get to the new source before us.
         with self.leases.wait_for(lease_name(spec.name)) as lease:
             status = self._catalog.get(self._catalog.add(spec).name)
+            if known and known.spec.location != spec.location:
+                self._uploads.discard(known.spec.location)
             report = None
             try:
                 notes = withdraw_from_others(
                     status.spec, self.sources, self._catalog, self.library, self.leases
                 )
-                report = self._sync(status, lease, RunOptions(allow_mass_delete, progress))
+                report = self._sync(status, lease, options)
             finally:
                 failed = report is None or not report.ok
                 if failed and not known and spec.name not in self.library.counts():
@@ -96,12 +103,13 @@ class Syncer:
 
     def remove(self, name: str) -> int:
         """Delete a source and its documents; return how many there were."""
-        self._catalog.get(name)
+        location = self._catalog.get(name).spec.location
         with self.leases.wait_for(lease_name(name)) as lease:
             # If this is cut short, the next sync must not believe that it has read them already.
             self._catalog.save_checkpoint(name, None, "", lease)
             removed = self.library.remove(name, self.library.keys(name))
             self._catalog.remove(name)
+            self._uploads.discard(location)
         return removed
 
     def _sync(self, status: SourceStatus, lease: Lease | None, options: RunOptions) -> SyncReport:
@@ -117,9 +125,20 @@ class Syncer:
         except Exception as failure:
             log.exception("The sync of '%s' broke off.", status.name)
             error = f"Unexpected {type(failure).__name__}; the log shows where. Please report it."
+        report = run.tally.report(status.name, error, dry_run=lease is None)
         if lease:
             try:
-                self._catalog.record_attempt(status, error, lease)
+                self._record(status, report, run.lists_everything, lease)
             except (LeaseLost, DatabaseUnavailable) as interruption:
-                error = error or str(interruption)
-        return run.tally.report(status.name, error, dry_run=lease is None)
+                return replace(report, error=error or str(interruption))
+        return report
+
+    def _record(
+        self, status: SourceStatus, report: SyncReport, lists_everything: bool, lease: Lease
+    ) -> None:
+        is_news = report.skip_counts or (report.ok and lists_everything)
+        skipped = left_out(report) if is_news else None
+        self._catalog.record_attempt(status, report.error, lease, skipped)
+        # An export of tickets is not redacted, and no erasure could reach into it.
+        if report.ok and (report.tickets or status.spec.kind is Kind.TICKET):
+            self._uploads.discard(status.spec.location)

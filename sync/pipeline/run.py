@@ -24,9 +24,10 @@ from sync.pipeline.moves import Arrivals
 from sync.pipeline.nesting import MOVED_FROM_STAFF, lost_staff_texts, staff_sources
 from sync.pipeline.preparing import TICKET_RULES_VERSION, Prepared, prepare, with_audience
 from sync.pipeline.rereading import is_reread
-from sync.report import Tally
+from sync.report import REQUESTER_ERASED, Tally
 from sync.settings import SyncSettings
 from sync.source import SourceContext, SourceFailed, SourceSpec, SourceType, Stopped, Ticket
+from sync.uploads import Uploads
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +56,8 @@ class Run:
         """Without a lease it is a dry run."""
         self._flaws = FlawLog(database, status.name)
         self.tally = Tally(Exposure(database, status.name, dry_run=lease is None), self._flaws)
+        self.lists_everything = False
+        self._uploads = Uploads(database)
         self._catalog = catalog
         self._library = library
         self._settings = settings
@@ -84,8 +87,9 @@ class Run:
         spec, stop = self._status.spec, self._options.stop
         staff = staff_sources(self._catalog, spec)
         self._lost = lost_staff_texts(staff, source_type, self._library)
-        context = SourceContext(spec, self._settings, self._look_up, stop, staff)
+        context = SourceContext(spec, self._settings, self._look_up, stop, staff, self._uploads)
         with source_type.open(context) as source:
+            self.lists_everything = source.lists_everything
             if source.lists_everything:
                 self._deletions = Deletions(self._name, self._library.keys(self._name))
             self._take_in(source.read(checkpoint))
@@ -165,6 +169,8 @@ class Run:
                     self._catalog.save_checkpoint(self._name, state, self._read_with, self._lease)
         if isinstance(event, events.Upsert | events.Gone | events.Unchanged | events.Skipped):
             self._done += 1
+            if self._lease:
+                self._lease.note_progress(self._done, self._expected)
             if self._options.progress:
                 self._options.progress(self._done, self._expected)
 
@@ -173,7 +179,7 @@ class Run:
         key = item.key if isinstance(item, Document) else DocumentKey(item.id)
         self._deletions.saw(key)
         if isinstance(item, Ticket) and item in self._erased:
-            self._batch.add(events.Gone(key, "its requester was erased"))
+            self._batch.add(events.Gone(key, REQUESTER_ERASED))
             return
         for name, texts in self._lost.items():
             is_new = key not in self._deletions.stored

@@ -14,6 +14,7 @@ import tenacity
 
 from sync.settings import SyncSettings
 from sync.source import SourceFailed, Stopped
+from sync.sources.private_network import PublicOnly
 
 USER_AGENT = "Deskhand"
 MAX_API_BYTES = 64_000_000
@@ -32,14 +33,16 @@ class TooLarge(SourceFailed):
 class Http:
     """Follows no redirect by itself, so credentials and requests stay on the one host."""
 
-    def __init__(self, base: str, settings: SyncSettings, stop: Event) -> None:
+    def __init__(self, base: str, settings: SyncSettings, stop: Event, confined: bool = False) -> None:
         self.base = base
         self._settings = settings
         self._stop = stop
+        guard = PublicOnly(settings.source_private_hosts, _trusted_certificates())
         self._client = httpx.Client(
             headers={"User-Agent": USER_AGENT},
             timeout=settings.sync_timeout_seconds,
             verify=_trusted_certificates(),
+            transport=guard if confined else None,
         )
 
     def __enter__(self) -> Self:

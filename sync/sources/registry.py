@@ -49,14 +49,18 @@ class Registry:
         columns: Mapping[str, str] | None = None,
         every_minutes: float | None = None,
         moved: bool = False,
+        located: bool = False,
     ) -> SourceSpec:
-        """Check the options and infer the name and type. Nothing is fetched."""
+        """Check the options and infer the name and type. Nothing is fetched.
+
+        With `located`, the location is already in the spelling that is stored.
+        """
         typed = str(location)
         if not typed.strip():
             raise DeskhandError("The location is empty. Give a file, a folder or a URL.")
         chosen = _choice(self.types, type, "--type")
         source_type = self.types[chosen] if chosen else self._recognising(typed)
-        place = source_type.locate(typed)
+        place = typed if located else source_type.locate(typed)
         held = _kind_for(source_type, _choice(Kind, kind, "--kind"))
         only_ignores = "--column NAME=" in source_type.options and not any((columns or {}).values())
         for option, value in (("--base-url", base_url), ("--column", columns and not only_ignores)):
@@ -79,6 +83,14 @@ class Registry:
             moved=moved,
             guessed=frozenset(key for key, given in (("name", name), ("type", type)) if not given),
         )
+
+    def for_console(self, typed: str, type: str | None, on_disk: bool) -> SourceType:
+        """Asks only types of that sort, so an address is never looked for among the files."""
+        types = {name: each for name, each in self.types.items() if each.is_on_disk == on_disk}
+        if chosen := _choice(types, type, "--type"):
+            return types[chosen]
+        ranked = sorted(types.values(), key=lambda each: each.is_catch_all)
+        return next((each for each in ranked[:-1] if each.recognises(typed)), ranked[-1])
 
     def _recognising(self, typed: str) -> SourceType:
         types = sorted(self.types.values(), key=lambda each: each.is_catch_all)

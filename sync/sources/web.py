@@ -36,7 +36,8 @@ class WebSourceType(SourceType):
 
     @contextmanager
     def open(self, context: SourceContext) -> Iterator[Source]:
-        with Http(context.spec.location, context.settings, context.stop) as http:
+        spec = context.spec
+        with Http(spec.location, context.settings, context.stop, spec.confined) as http:
             yield self.reader(http, context)
 
     @abstractmethod

@@ -7,7 +7,11 @@ from pathlib import Path
 
 from retrieval.documents import DocumentKey, Kind
 from storage.errors import DeskhandError
+from sync.settings import SyncSettings
 from sync.source import Source, SourceContext, SourceSpec, SourceType
+from sync.sources.files.fence import UNFENCED, Fence, within
+from sync.sources.files.uploaded import uploaded
+from sync.uploads import is_upload
 
 
 class Files(SourceType):
@@ -15,6 +19,7 @@ class Files(SourceType):
     kinds = (None, Kind.ARTICLE, Kind.TICKET)
     options = ("--base-url", "--column")
     one_per_location = True
+    is_on_disk = True
 
     def recognises(self, typed: str) -> bool:
         return "://" not in typed and os.path.lexists(Path(typed).expanduser())
@@ -29,18 +34,31 @@ class Files(SourceType):
             raise DeskhandError(f"{path}: no such file or folder. {fix}")
         return path
 
+    def locate_confined(self, typed: str, settings: SyncSettings) -> str:
+        return str(within(settings.source_root, typed))
+
     def default_name(self, location: str, kind: Kind | None) -> str:
-        return Path(location).stem if Path(location).is_file() else Path(location).name
+        is_file = is_upload(location) or Path(location).is_file()
+        return Path(location).stem if is_file else Path(location).name
 
     def has_vanished(self, location: str) -> bool:
-        return not Path(location).exists()
+        return not is_upload(location) and not Path(location).exists()
 
     def open(self, context: SourceContext) -> AbstractContextManager[Source]:
         from sync.sources.files.source import FileSource
 
         spec, staff = context.spec, context.staff_sources
         options = (spec.kind, spec.base_url, spec.columns, context.look_up, spec.audience, staff)
-        return nullcontext(FileSource(Path(spec.location), *options))
+
+        def reader(path: Path, fence: Fence) -> Source:
+            return FileSource(path, *options, fence)
+
+        if is_upload(spec.location) and context.uploads:
+            return uploaded(context.uploads, spec.location, reader)
+        if not spec.confined:
+            return nullcontext(reader(Path(spec.location), UNFENCED))
+        root = context.settings.source_root
+        return nullcontext(reader(within(root, spec.location), Fence(root)))
 
     def keys_within(
         self, spec: SourceSpec, staff: SourceSpec, stored: Collection[DocumentKey]

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from sync.sources.files.fence import UNFENCED, Fence
 from sync.sources.files.generators import (
     NOTION_ID,
     NUMBER_PREFIX,
@@ -27,18 +28,20 @@ from sync.sources.files.versioned_docs import release_paths
 # The folder that was added may be a part of the project, such as content/en/docs.
 LEVELS_ABOVE = 3
 _KNOWN = (Docusaurus, MkDocs, VitePress, Mintlify, Hugo, Jekyll, Sphinx, GitBook)
+_FOLDER_SETTINGS = ("docs_dir", "srcDir", "contentdir", "source")
 
 
-def generator_of(root: Path, names: Collection[str]) -> Generator:
+def generator_of(root: Path, names: Collection[str], fence: Fence = UNFENCED) -> Generator:
     """By the settings file that is nearest to the folder."""
     for versioned in (*root.glob("versioned_docs"), *sorted(root.glob("*/versioned_docs"))):
-        if any(versioned.glob("version-*/")):
-            return _set_up(Docusaurus, versioned, versioned.parent, root)
-    for folder in (root, root / "docs", *root.parents[:LEVELS_ABOVE]):
+        if fence.holds(versioned) and any(versioned.glob("version-*/")):
+            return _set_up(Docusaurus, versioned, versioned.parent, root, fence)
+    for folder in filter(fence.holds, (root, root / "docs", *root.parents[:LEVELS_ABOVE])):
         for kind in _KNOWN:
-            marker = next((path for each in kind.markers for path in folder.glob(each)), None)
+            found = (path for each in kind.markers for path in folder.glob(each))
+            marker = next(filter(fence.holds, found), None)
             if marker and (folder == root or kind is not Mintlify or _has_mdx(names)):
-                return _set_up(kind, marker, folder, root)
+                return _set_up(kind, marker, folder, root, fence)
     basenames = {PurePosixPath(name).stem for name in names}
     if any(map(NOTION_ID.search, basenames)):
         return Notion()
@@ -53,10 +56,14 @@ def generator_of(root: Path, names: Collection[str]) -> Generator:
     return Generator(numbered={part for part in numbered if is_series and not part[:3].isdigit()})
 
 
-def _set_up(kind: type[Generator], marker: Path, folder: Path, root: Path) -> Generator:
+def _set_up(kind: type[Generator], marker: Path, folder: Path, root: Path, fence: Fence) -> Generator:
     if kind is Docusaurus:
         return Docusaurus(folder=folder, releases=release_paths(folder, root))
     settings = _settings(kind, marker, folder)
+    for name in _FOLDER_SETTINGS:
+        # What is kept off the site would tell whether that folder exists.
+        if not fence.holds(Path(os.path.normpath(folder / text_in(settings, name)))):
+            del settings[name]
     own = text_in(settings, kind.content_setting)
     usual = {MkDocs: ["docs"], Hugo: ["content/en", "content"]}.get(kind, [""])
     named = (Path(os.path.normpath(folder / each)) for each in ([own] if own else usual))

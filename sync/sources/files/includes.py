@@ -11,6 +11,7 @@ from sync.cleaning.front_matter import split_front_matter, with_fields
 from sync.cleaning.templates import Fragment, NotIncluded
 from sync.sources.files.decoding import read_text
 from sync.sources.files.detection import LEVELS_ABOVE
+from sync.sources.files.fence import UNFENCED, Fence
 from sync.sources.files.generators import Generator, Sphinx
 from sync.sources.files.snippets import appended_snippets, snippet_folders
 from sync.sources.files.variables import site_variables, sphinx_variables
@@ -30,12 +31,14 @@ class Includes:
         root: Path,
         why_withheld: Callable[[Path, Cleaned], str | None],
         generator: Generator = _UNKNOWN,
+        fence: Fence = UNFENCED,
     ) -> None:
         self.used: set[str] = set()
         """The names of the files that were included."""
         self.for_this_page: set[Path] = set()
         """Those of them since the caller last emptied it."""
         self._root = root
+        self._fence = fence
         self._generator = generator
         self._snippets = snippet_folders(generator)
         self._real_root = root.resolve()
@@ -75,7 +78,7 @@ class Includes:
     def _find(self, reference: str, folder: Path) -> Path | None:
         places = (Path(os.path.normpath(path)) for path in self._places(reference, folder))
         inside = (path for path in places if path.is_relative_to(self._root))
-        return next(filter(os.path.isfile, inside), None)
+        return next(filter(self._fence.holds, filter(os.path.isfile, inside)), None)
 
     def _places(self, reference: str, folder: Path) -> Iterator[Path]:
         name = reference.removeprefix("@site").removeprefix("@").lstrip("/")

@@ -21,6 +21,7 @@ from sync.sources import limits
 from sync.sources.files.addresses import BUILT_SUFFIXES, HTML_SUFFIXES
 from sync.sources.files.columns import Columns
 from sync.sources.files.decoding import read_text
+from sync.sources.files.fence import Fence
 from sync.sources.files.generators import NOTION_ID
 from sync.sources.files.project import Project
 from sync.sources.files.shortcuts import Shortcuts
@@ -49,6 +50,7 @@ class Pages:
     files: Sequence[File]
     columns: Columns
     is_folder: bool
+    fence: Fence
 
     def notices(self) -> list[Notice]:
         return list(map(Notice, self._project.exclusions.notices)) if self.is_folder else []
@@ -124,7 +126,7 @@ class Pages:
     @cached_property
     def _project(self) -> Project:
         rules = self._why_not_included, self.visibility.for_staff
-        return Project(self.root, self.files, self.base_url, *rules)
+        return Project(self.root, self.files, self.base_url, *rules, self.fence)
 
     def _convert(self, file: File) -> Iterator[Event]:
         path, url = file.path, self._project.address_of(file.name, Cleaned(None, ""))

@@ -18,6 +18,7 @@ from sync.cleaning.templates.restructured import with_includes
 from sync.sources.files.addresses import BUILT_SUFFIXES, MARKDOWN_SUFFIXES, Links, address_of
 from sync.sources.files.detection import generator_of
 from sync.sources.files.exclusions import Exclusions
+from sync.sources.files.fence import Fence
 from sync.sources.files.generators import GitBook, Sphinx
 from sync.sources.files.includes import FRAGMENT_FOLDERS, Includes
 from sync.sources.files.variables import settings_text
@@ -32,11 +33,12 @@ class Project:
         base_url: str | None,
         why_withheld: Callable[[Path, Cleaned], str | None],
         for_staff: bool,
+        fence: Fence,
     ) -> None:
-        self._generator = generator_of(root, [file.name for file in files])
+        self._generator = generator_of(root, [file.name for file in files], fence)
         paths = [file.path for file in files]
         self.exclusions = Exclusions(self._generator, root, paths, for_staff)
-        self.includes = Includes(root, self._why_not_included, self._generator)
+        self.includes = Includes(root, self._why_not_included, self._generator, fence)
         self._files = [file for file in files if file.path.suffix.lower() in BUILT_SUFFIXES]
         self._root = root
         self._base_url = base_url

@@ -17,6 +17,7 @@ from sync.source import Event, Expected, Gone, LookUp, Skipped, SourceFailed, So
 from sync.sources.files.archives import is_zip, unpacked
 from sync.sources.files.columns import Columns, NoRecords
 from sync.sources.files.decoding import BAD_BYTES
+from sync.sources.files.fence import UNFENCED, Fence
 from sync.sources.files.generators import NOTION_ID
 from sync.sources.files.json_files import Configuration
 from sync.sources.files.nesting import StaffFiles
@@ -53,9 +54,11 @@ class FileSource:
         look_up: LookUp | None = None,
         audience: Audience | None = None,
         staff_sources: Sequence[SourceSpec] = (),
+        fence: Fence = UNFENCED,
     ) -> None:
         """With `look_up`, what is slow to convert is reported as `Unchanged` when it is."""
         self._path = path
+        self._fence = fence
         self._kind = kind
         self._base_url = base_url
         self._columns = Columns(kind, columns)
@@ -68,7 +71,7 @@ class FileSource:
         try:
             self._columns.check()
             if self._path.is_dir():
-                yield from self._read_all(self._path, list(walk(self._path)))
+                yield from self._read_all(self._path, list(walk(self._path, self._fence)))
             elif self._is_zip:
                 with unpacked(self._path) as (folder, left_out):
                     yield from self._read_all(folder, [*left_out, *walk(folder)])
@@ -89,8 +92,9 @@ class FileSource:
         is_folder = self._is_zip or root == self._path
         takes_chats = self._kind is Kind.ARTICLE or self._visibility.for_staff
         rules = self._visibility, partial(self._why_withheld, root), takes_chats
+        fence = Fence(root) if self._is_zip and self._fence.folder else self._fence
         pages = Pages(
-            root, self._base_url, self._shortcuts, *rules, files, self._columns, is_folder
+            root, self._base_url, self._shortcuts, *rules, files, self._columns, is_folder, fence
         )
         files = [file for file in files if not pages.wiki.repeats(file.path)]
         yield from pages.notices()

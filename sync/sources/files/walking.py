@@ -10,11 +10,13 @@ from pathlib import Path
 
 from storage.values import storable
 from sync.source import Skipped
+from sync.sources.files.fence import UNFENCED, Fence
 from sync.sources.limits import FOLDER_DEPTH
 
 LEFT_OUT = ("node_modules", "__pycache__", "__MACOSX", "robots.txt")
 # Word and Excel keep a "~$" file beside each open document.
 _HIDDEN = (".", "~$")
+_LEADS_OUT = "a link to something hidden or outside DESKHAND_SOURCE_ROOT. Copy it into the folder."
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class File:
     """Its path below the source's folder, with forward slashes."""
 
 
-def walk(root: Path) -> Iterator[File | Skipped]:
+def walk(root: Path, fence: Fence = UNFENCED) -> Iterator[File | Skipped]:
     """A folder that several links lead to is listed once, under its own name if it has one."""
     waiting, linked = deque([root]), deque[Path]()
     seen = set(root.resolve().parents)
@@ -50,7 +52,9 @@ def walk(root: Path) -> Iterator[File | Skipped]:
                 continue
             path = Path(entry.path)
             try:
-                if entry.is_dir():
+                if entry.is_symlink() and not fence.shows(path):
+                    yield Skipped(_name(path, root), _LEADS_OUT, is_fault=True)
+                elif entry.is_dir():
                     (linked if entry.is_symlink() else waiting).append(path)
                 elif entry.is_file():
                     yield File(path, _name(path, root))
