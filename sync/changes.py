@@ -140,8 +140,13 @@ class Changes:
     def running(self) -> list[Change]:
         return _newest(self._database, col(ChangeRow.state).in_(_RUNNING))
 
-    def latest(self, count: int) -> list[Change]:
-        return _newest(self._database, limit=count)
+    def unfinished(self, count: int) -> list[Change]:
+        return _newest(self._database, col(ChangeRow.state) != State.DONE, limit=count)
+
+    def history(self, count: int, name: str | None = None) -> list[Change]:
+        """What was confirmed. One that failed without effect is listed until it expires."""
+        of_source = [] if name is None else [col(ChangeRow.name) == name]
+        return _newest(self._database, col(ChangeRow.state) == State.DONE, *of_source, limit=count)
 
     def note_start(self, id: int) -> None:
         with self._database.writing(brings_work=False) as session:

@@ -1,7 +1,7 @@
 """What a sync did."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from retrieval.documents import Audience, Document, DocumentKey
@@ -13,6 +13,7 @@ from sync.flaws import FlawedPage, FlawLog
 # Past this many of one sort, items are only counted, so that a report's size is bounded.
 NAMED_AT_MOST = 100
 _NAMED_IN_A_WARNING = 10
+_TABLES_KEPT, _COLUMNS_KEPT, _LONGEST_COLUMN = 10, 30, 80
 _REASONS_KEPT, _PLACES_KEPT, _LONGEST_KEPT = 40, 20, 400
 REQUESTER_ERASED = "its requester was erased"
 _SECRETS = {
@@ -57,6 +58,16 @@ class SensitiveDocument:
 
 
 @dataclass(frozen=True)
+class TableColumns:
+    where: str
+    kind: str
+    fields: Mapping[str, str]
+    """The column that each field is read from."""
+    others: tuple[str, ...]
+    """The first 30 of its other columns."""
+
+
+@dataclass(frozen=True)
 class SyncReport:
     """The outcome of syncing one source; for a dry run, what the outcome would be."""
 
@@ -93,6 +104,8 @@ class SyncReport:
     flawed: tuple[FlawedPage, ...] = ()
     """The first 100 pages that are not read in full, changed or not. `sources` has them all."""
     flawed_count: int = 0
+    tables: tuple[TableColumns, ...] = ()
+    """How the columns of the first 10 tables were understood."""
 
     @property
     def ok(self) -> bool:
@@ -144,6 +157,7 @@ class Tally:
         self._changes: list[DocumentChange] = []
         self._skip_counts: Counter[str] = Counter()
         self._skipped: list[SkippedItem] = []
+        self._tables: list[TableColumns] = []
 
     def count(self, change: str, id: str, title: str = "", reason: str = "") -> None:
         self._counts[change] += 1
@@ -181,6 +195,14 @@ class Tally:
         if self._skip_counts[reason] <= NAMED_AT_MOST:
             self._skipped.append(SkippedItem(where, reason))
 
+    def mapped(
+        self, where: str, kind: str, fields: Mapping[str, str], others: Sequence[str]
+    ) -> None:
+        if len(self._tables) < _TABLES_KEPT:
+            named = {name: _kept(column)[:_LONGEST_COLUMN] for name, column in fields.items()}
+            rest = tuple(_kept(column)[:_LONGEST_COLUMN] for column in others[:_COLUMNS_KEPT])
+            self._tables.append(TableColumns(_kept(where), kind, named, rest))
+
     def report(self, source: str, error: str | None, dry_run: bool) -> SyncReport:
         flawed = self._flaws.pages if self._flaws else []
         return SyncReport(
@@ -205,6 +227,7 @@ class Tally:
             sensitive_count=self._sensitive_count,
             flawed=tuple(flawed[:NAMED_AT_MOST]),
             flawed_count=len(flawed),
+            tables=tuple(self._tables),
         )
 
     def _about_secrets(self) -> list[str]:

@@ -25,8 +25,15 @@ class SyncSettings(BaseModel):
         description="Private hosts, addresses and networks that a source which was added in the "
         "console may reach.",
     )
+    source_upload_mb: float = Field(
+        default=100, gt=0, description="The largest file that may be uploaded in the console."
+    )
     company_contacts: CommaList = Field(
         default=(),
         description="Your own e-mail addresses, phone numbers and IP addresses, which redaction "
         "keeps. A domain keeps only role addresses such as support@.",
     )
+
+    @property
+    def largest_upload(self) -> int:
+        return int(self.source_upload_mb * 1_000_000)

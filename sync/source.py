@@ -128,6 +128,17 @@ class Remember:
 
 
 @dataclass(frozen=True)
+class Mapped:
+    """How a table's columns were understood."""
+
+    where: str
+    kind: Kind
+    fields: Mapping[str, str]
+    """The column of each field that has one."""
+    others: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Notice:
     """Something the operator should know, though the sync can go on."""
 
@@ -161,6 +172,7 @@ Event = (
     | Expected
     | Unchanged
     | Remember
+    | Mapped
     | Notice
     | Faltered
 )
@@ -219,6 +231,8 @@ class SourceType(ABC):
 
     name: str
     """For `--type`. It is stored with each source, so it never changes."""
+    example: str = ""
+    """A location, as the console shows it beside the field."""
     kinds: tuple[Kind | None, ...] = (Kind.ARTICLE, Kind.TICKET)
     """What `--kind` may be. The first is the default."""
     options: tuple[str, ...] = ()
@@ -231,6 +245,7 @@ class SourceType(ABC):
     """It gets only those locations that no other type recognises."""
     is_on_disk = False
     """Its locations are paths, which the console allows only inside DESKHAND_SOURCE_ROOT."""
+    reads_uploads = False
 
     @abstractmethod
     def recognises(self, typed: str) -> bool:

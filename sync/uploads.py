@@ -1,5 +1,6 @@
 """Uploaded files. They lie in the database, which is all that replicas and backups share."""
 
+import os
 import re
 import secrets
 from collections.abc import Collection
@@ -51,9 +52,15 @@ class Uploads:
         """False if it is no longer kept."""
         pieces = select(UploadRow).filter_by(location=location).order_by("number")
         with self._database.reading() as session, target.open("wb") as file:
-            for row in session.exec(pieces.execution_options(yield_per=1)):
+            row = None
+            for number, row in enumerate(session.exec(pieces.execution_options(yield_per=1))):
+                if row.number != number:
+                    raise DeskhandError(f"A part of {target.name} is missing. Upload it again.")
                 file.write(row.content)
-            return file.tell() > 0
+        if row:
+            # A document without a date of its own is as old as its file.
+            os.utime(target, (row.stored_at.timestamp(), row.stored_at.timestamp()))
+        return row is not None
 
     def discard(self, location: str) -> None:
         if is_upload(location) and self.has(location):

@@ -17,7 +17,7 @@ from storage.values import now
 # A redirect names its notice by key, so that no link can put words of its own on a page.
 NOTICES = {
     "voted": "Your vote is recorded.",
-    "syncing": "The sync is starting. Reload to see how it went.",
+    "syncing": "The sync is starting.",
     "signed-out": "You are signed out.",
 }
 

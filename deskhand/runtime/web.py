@@ -18,6 +18,7 @@ from adapters.web.console.setup.forms import form_routes
 from adapters.web.console.setup.pages import SetupPages
 from adapters.web.console.setup.platforms import Platforms
 from adapters.web.console.sign_in import SignInPage
+from adapters.web.console.source_changes import source_change_routes
 from adapters.web.console.sources import source_routes
 from adapters.web.console.wordings import wording_routes
 from adapters.web.monitoring import Metrics, Problems, health_routes
@@ -32,6 +33,7 @@ from bot.staff.audit import person_of
 from deskhand.application import Application
 from deskhand.runtime.connections import Connections
 from deskhand.runtime.workflow import Workflow
+from sync.changes import Changes
 
 
 def web_app(
@@ -59,7 +61,7 @@ def web_app(
         health_routes(problems, metrics),
         api_routes(ask_and_count, app.settings),
         sign_in.routes(),
-        access.guarded(_pages(app, workflow, connections)),
+        access.guarded(_pages(app, workflow, connections), app.settings.largest_upload),
     ]
     return site(routers, sample, sign_in.handlers())
 
@@ -98,7 +100,7 @@ def _link(app: Application, secret: str, served_at: str | None, to: str = "/") -
 
 def _pages(app: Application, workflow: Workflow, connections: Connections) -> APIRouter:
     desk, review = workflow.desk, workflow.review
-    stored = app.stored_settings
+    stored, changes = app.stored_settings, Changes(app.database, app.catalog)
     platforms = Platforms(stored, connections, workflow.channel_names)
     setup = SetupPages(
         app.database, stored, platforms, app.catalog, app.library, app.weights.threshold
@@ -112,7 +114,8 @@ def _pages(app: Application, workflow: Workflow, connections: Connections) -> AP
         gap_routes(app.database, desk, workflow.proposals, review, Clusterer(app.embedder)),
         wording_routes(app.database, desk, lambda: app.search),
         overview_routes(app.database),
-        source_routes(app.catalog, app.library, review, app.settings.sync_minutes),
+        source_routes(app.syncer, app.catalog, changes),
+        source_change_routes(app.syncer, app.catalog, changes),
         setup.routes(),
         form_routes(setup),
     ):

@@ -157,6 +157,8 @@ class Run:
                     self._flaws.note(label(key) if key else where, unread=[reason])
             case events.Remember():
                 self._batch.add(event)
+            case events.Mapped(where, kind, fields, others):
+                self.tally.mapped(where, kind, fields, others)
             case events.Notice(text):
                 self.tally.warnings.append(text)
             case events.Faltered(error):

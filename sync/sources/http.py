@@ -33,7 +33,9 @@ class TooLarge(SourceFailed):
 class Http:
     """Follows no redirect by itself, so credentials and requests stay on the one host."""
 
-    def __init__(self, base: str, settings: SyncSettings, stop: Event, confined: bool = False) -> None:
+    def __init__(
+        self, base: str, settings: SyncSettings, stop: Event, confined: bool = False
+    ) -> None:
         self.base = base
         self._settings = settings
         self._stop = stop

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from pydantic import create_model
 
@@ -17,6 +17,8 @@ _MINUTES_IN_A_YEAR = 525_600
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 
 Choice = TypeVar("Choice", bound=str)
+Way = Literal["address", "upload", "folder"]
+"""How a location is given in the console."""
 
 
 class Registry:
@@ -84,9 +86,15 @@ class Registry:
             guessed=frozenset(key for key, given in (("name", name), ("type", type)) if not given),
         )
 
-    def for_console(self, typed: str, type: str | None, on_disk: bool) -> SourceType:
-        """Asks only types of that sort, so an address is never looked for among the files."""
-        types = {name: each for name, each in self.types.items() if each.is_on_disk == on_disk}
+    def offered(self, way: Way) -> dict[str, SourceType]:
+        def fits(each: SourceType) -> bool:
+            return each.reads_uploads if way == "upload" else each.is_on_disk == (way == "folder")
+
+        return {name: each for name, each in self.types.items() if fits(each)}
+
+    def for_console(self, typed: str, type: str | None, way: Way) -> SourceType:
+        """Asks only the types for that way, so an address is never looked for among the files."""
+        types = self.offered(way)
         if chosen := _choice(types, type, "--type"):
             return types[chosen]
         ranked = sorted(types.values(), key=lambda each: each.is_catch_all)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
-from adapters.web.bodies import form_fields
+from adapters.web.bodies import form_fields, is_multipart
 from adapters.web.console.cookies import Cookies
 from adapters.web.forms import ONCE, UnsentForm
 from adapters.web.pages import go_to
@@ -71,9 +71,16 @@ class Access:
         listed = held.person_id is not None and self._is_admin(held.person_id)
         return Agent(held.name, csrf_token(secret), bool(held.admin) or listed)
 
-    def guarded(self, pages: APIRouter) -> APIRouter:
+    def guarded(self, pages: APIRouter, largest_upload: int) -> APIRouter:
         """These routes behind the sign-in, with a CSRF check on everything but GET."""
-        guarded = APIRouter(dependencies=[Depends(self._check)])
+
+        def allow_upload(request: Request) -> None:
+            # Before the body is read, so that a stranger cannot fill the disk.
+            if is_multipart(request):
+                agent = self.agent_with(self.cookies.session.read(request))
+                request.state.largest_upload = largest_upload if agent and agent.admin else 0
+
+        guarded = APIRouter(dependencies=[Depends(allow_upload), Depends(self._check)])
 
         @guarded.post("/sign-out")
         def sign_out(request: Request) -> Response:

@@ -22,6 +22,7 @@ class DiscourseSettings(SyncSettings):
 
 class Discourse(WebSourceType):
     name = "discourse"
+    example = "https://discourse.example.com"
     kinds = (Kind.TICKET,)
     settings = DiscourseSettings
     one_per_location = True

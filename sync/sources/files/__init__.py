@@ -20,6 +20,7 @@ class Files(SourceType):
     options = ("--base-url", "--column")
     one_per_location = True
     is_on_disk = True
+    reads_uploads = True
 
     def recognises(self, typed: str) -> bool:
         return "://" not in typed and os.path.lexists(Path(typed).expanduser())

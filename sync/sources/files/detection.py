@@ -56,7 +56,9 @@ def generator_of(root: Path, names: Collection[str], fence: Fence = UNFENCED) ->
     return Generator(numbered={part for part in numbered if is_series and not part[:3].isdigit()})
 
 
-def _set_up(kind: type[Generator], marker: Path, folder: Path, root: Path, fence: Fence) -> Generator:
+def _set_up(
+    kind: type[Generator], marker: Path, folder: Path, root: Path, fence: Fence
+) -> Generator:
     if kind is Docusaurus:
         return Docusaurus(folder=folder, releases=release_paths(folder, root))
     settings = _settings(kind, marker, folder)

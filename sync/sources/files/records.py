@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from retrieval.documents import DocumentKey, Kind
 from sync.cleaning.visibility import Visibility
-from sync.source import Disowned, Event, Notice, Skipped
+from sync.source import Disowned, Event, Mapped, Notice, Skipped
 from sync.sources.files import people, statuses
 from sync.sources.files.columns import Columns, NoRecords, thread_in
 from sync.sources.files.conversion import Converter
@@ -75,6 +75,7 @@ class Records:
             if not was_read:
                 yield from self.shortcuts.holds_records(file.name)
             was_read = True
+            yield from self._mapping(file, table, top, reading.kind)
             yield from self._events(file, table, reading, converter)
         if not was_read and (refused or not has_withheld):
             raise refused[0][1] if refused else Unreadable("empty. Export it again.")
@@ -140,6 +141,15 @@ class Records:
                 raise Withheld(f"{_about_people(reading.personal)}.") from None
             raise
         return reading
+
+    def _mapping(
+        self, file: File, table: Table, top: Sequence[Record | Broken], kind: Kind
+    ) -> Iterator[Mapped]:
+        sample = [record.values for record in top if isinstance(record, Record)]
+        if header := table.header or self.columns.merged(sample):
+            fields = self.columns.layout(kind, header).fields
+            others = tuple(column for column in header if column and column not in fields.values())
+            yield Mapped(", ".join(filter(None, [file.name, table.name])), kind, fields, others)
 
     def _reading(self, header: Sequence[str], sample: Sequence[Record], threads: bool) -> _Reading:
         status = self.columns.layout(Kind.TICKET, header).fields.get("status")

@@ -21,6 +21,7 @@ class IntercomSettings(SyncSettings):
 
 class Intercom(WebSourceType):
     name = "intercom"
+    example = "https://api.intercom.io"
     settings = IntercomSettings
     hosts = re.compile(r"(?:api|app)(\.eu|\.au)?\.intercom\.(?:io|com)")
 

@@ -20,6 +20,7 @@ class SiteSettings(SyncSettings):
 
 class Site(WebSourceType):
     name = "site"
+    example = "https://help.example.com"
     kinds = (Kind.ARTICLE,)
     options = ("--column NAME=",)
     settings = SiteSettings

@@ -23,6 +23,7 @@ class ZendeskSettings(SyncSettings):
 
 class Zendesk(WebSourceType):
     name = "zendesk"
+    example = "https://example.zendesk.com"
     settings = ZendeskSettings
     hosts = re.compile(r".*\.zendesk\.com")
 

@@ -96,7 +96,7 @@ def test_writing_an_answer_closes_the_gap(console):
     published = console.press(refused, "Publish", question="Is there a dark mode?", text=text)
     assert "No gaps" in text_of(published)
     assert "from the support team" in text_of(console.ask("Does the web app have a dark mode?"))
-    assert "Is there a dark mode?" in text_of(console.open("/sources"))
+    assert "1 approved answer" in text_of(console.open("/sources"))
     assert "2 asked" in text_of(console.press(published, "Undo"))
 
 
