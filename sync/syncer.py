@@ -140,5 +140,6 @@ class Syncer:
         skipped = left_out(report) if is_news else None
         self._catalog.record_attempt(status, report.error, lease, skipped)
         # An export of tickets is not redacted, and no erasure could reach into it.
-        if report.ok and (report.tickets or status.spec.kind is Kind.TICKET):
+        kinds = {status.spec.kind, *(table.kind for table in report.tables)}
+        if report.ok and (report.tickets or Kind.TICKET in kinds):
             self._uploads.discard(status.spec.location)

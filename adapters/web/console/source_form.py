@@ -133,7 +133,7 @@ def _columns(text: str) -> dict[str, str]:
         name, equals, column = line.partition("=")
         if not name.strip() or not equals:
             raise DeskhandError(
-                f"'{line}' is not FIELD=HEADER. Give --column one on each line, such as "
+                f"'{line}' is not FIELD=HEADER. Under --column, write one on each line, such as "
                 "resolution=Notes."
             )
         columns[name.strip().lower()] = column.strip().strip('"')

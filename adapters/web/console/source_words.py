@@ -19,6 +19,7 @@ _FLAG = re.compile(
     r"`[^`]*`"
     r"|(?<![\w-])(?P<verb>[Aa]dd (?:the source with )?)?--(?P<set>kind|audience) "
     r"(?P<value>articles|tickets|public|staff)\b"
+    r"""|--column (?P<column>[^\s=]+=(?:"[^"]*"|\S*[^\s.,;])?)"""
     rf"|(?<!\S)--(?P<flag>{'|'.join(_LABELS)})(?![\w-])"
 )
 
@@ -31,6 +32,8 @@ def without_flags(message: str) -> str:
             verb = found["verb"] or ""
             start = "Set " if verb.startswith("A") else "set " if verb else ""
             return f"{start}“{_LABELS[found['set']]}” {'to' if verb else 'as'} {found['value']}"
+        if found["column"]:
+            return f"`{found['column']}` under “{_LABELS['column']}”"
         return f"“{_LABELS[found['flag']]}”" if found["flag"] else found[0]
 
     in_console = " An admin can also edit the source and save it, which shows what would go."

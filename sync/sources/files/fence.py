@@ -33,10 +33,12 @@ def within(root: Path | None, typed: str) -> Path:
     """The path below the root. A refusal is the same whatever lies outside."""
     if root is None:
         raise SourceFailed(f"No folder on the server is open to the console. {NO_ROOT}")
+    root = Path(os.path.normpath(root))
     path, fence = Path(os.path.normpath(root / typed)), Fence(root)
     # A single file's includes are looked for in its folder, so each step has to stay inside.
     steps = [each for each in (path, *path.parents) if each.is_relative_to(root)]
-    if not (steps and all(map(fence.shows, steps)) and os.path.exists(path)):
+    exists = os.path.exists(path)  # noqa: PTH110 - Path.exists raises for a name that is too long
+    if not (steps and all(map(fence.shows, steps)) and exists):
         raise SourceFailed(
             f"{typed}: no such file or folder inside {root} (DESKHAND_SOURCE_ROOT). Check the "
             "path. Hidden folders, and links that lead out of that folder, are not read."

@@ -2,7 +2,9 @@
 
 import http.client
 import io
+import re
 import shutil
+import threading
 import time
 import zipfile
 from contextlib import closing
@@ -10,6 +12,7 @@ from contextlib import closing
 import pytest
 
 from deskhand.backups import back_up, restore
+from storage.database import sqlite_file
 from sync.changes import Changes
 from tests.adapters.web.served import page_of, path_of, served, text_of
 from tests.servers.discourse import API_KEY, Discourse
@@ -116,6 +119,7 @@ def test_folder_is_previewed_added_edited_and_removed_and_stays_inside_the_root(
     assert "→ Staff only" in record and not texts(console)
 
 
+@pytest.mark.long
 def test_agents_only_look_and_an_admin_keeps_a_source_from_the_command_line(serve, tmp_path):
     console = serve()
     (hours := tmp_path / "hours.md").write_text(HOURS)
@@ -137,15 +141,17 @@ def test_agents_only_look_and_an_admin_keeps_a_source_from_the_command_line(serv
 
 @pytest.mark.long
 def test_upload_is_finished_by_another_process_and_is_in_the_backup(make_app, tmp_path):
-    archive = zipped({"hours.md": HOURS, "../up.md": SECRET, "old.doc": "x"})
+    archive = zipped({"hours.md": HOURS, "old.doc": "x"})
     with served(first := make_app(http_port=0)) as console:
         console.sign_in("Lee", admin=True)
+        escaping = preview(console, "upload", file=("a.zip", zipped({"../up.md": SECRET})))
+        assert "leads out of the zip" in text_of(escaping)
         shown = preview(console, "upload", file=("../<b>Help.zip", archive))
         assert "Opening hours" in text_of(shown) and "old.doc" in text_of(shown)
     # Confirmed, and then no process is left to carry it out.
-    Changes(first.database, first.catalog).confirm(1, "Lee")
+    Changes(first.database, first.catalog).confirm(int(path_of(shown).split("/")[-1]), "Lee")
     elsewhere = make_app(home=tmp_path / "restored", http_port=0)
-    if first.settings.database_location.startswith("sqlite"):
+    if sqlite_file(first.settings.database_location):
         restore(elsewhere.settings, back_up(first.settings, tmp_path / "backup.db"))
     with served(elsewhere) as console:
         console.sign_in("Lee", admin=True)
@@ -164,7 +170,7 @@ def test_upload_is_finished_by_another_process_and_is_in_the_backup(make_app, tm
 def test_columns_are_corrected_without_uploading_again_and_raw_tickets_are_not_kept(admin):
     console = admin()
     failed = preview(console, "upload", file=("export.csv", TICKETS.encode()))
-    assert "Name one with “Columns” resolution=Remedy" in text_of(failed)
+    assert "Name one with resolution=Remedy under “Columns”" in text_of(failed)
     mistyped = send(console, failed, columns="Remedy")
     assert "is not FIELD=HEADER" in text_of(mistyped)
     shown = send(console, mistyped, columns="resolution=Remedy")
@@ -219,3 +225,27 @@ def test_private_address_needs_the_setting_on_every_sync_and_gets_no_credentials
                 assert "localhost is a private address" in refused
             assert site.http.requests == []
             assert console.app.syncer.add(describe(by_name, name="by-hand")).added == 1
+
+
+@pytest.mark.long
+def test_progress_shows_on_another_replica_and_work_outlives_a_restart(make_app, admin):
+    site, started, go_on = HelpSite(), threading.Event(), threading.Event()
+    site.files["/"] = page("Help", "Welcome to our help.", links=[f"/{n}" for n in range(30)])
+    site.files |= {f"/{n}": page(f"Shop {n}", f"Shop {n} opens at nine.") for n in range(30)}
+
+    def slowly(_):
+        started.set()
+        go_on.wait(0.5)
+
+    site.http.fault = slowly
+    settings = {"source_private_hosts": "127.0.0.1"}
+    with closing(site.http):
+        with served(make_app(http_port=0, **settings)) as first:
+            first.sign_in("Lee", admin=True)
+            path = path_of(first.press(first.open("/sources/new"), "Preview", location=site.url))
+            started.wait()
+            second = admin(**settings)
+            while not re.search(r"\d read", text_of(second.open(path))):
+                time.sleep(0.05)
+        go_on.set()
+        assert "31 documents would be added" in text_of(settled(second, second.open(path)))
