@@ -71,7 +71,7 @@ class Access:
         listed = held.person_id is not None and self._is_admin(held.person_id)
         return Agent(held.name, csrf_token(secret), bool(held.admin) or listed)
 
-    def guarded(self, pages: APIRouter, largest_upload: int) -> APIRouter:
+    def guarded(self, pages: APIRouter, largest_upload: int = 0) -> APIRouter:
         """These routes behind the sign-in, with a CSRF check on everything but GET."""
 
         def allow_upload(request: Request) -> None:

@@ -25,7 +25,7 @@ _LIST = "/sources"
 
 
 def source_change_routes(syncer: Syncer, catalog: Catalog, changes: Changes) -> APIRouter:
-    router = APIRouter(prefix="/sources")
+    router = APIRouter()
     form = SourceForm(syncer.sources, syncer.settings, changes.uploads)
 
     def show_form(
@@ -56,16 +56,16 @@ def source_change_routes(syncer: Syncer, catalog: Catalog, changes: Changes) -> 
         if parts and (file := parts.file("file")):
             fields["location"] = changes.uploads.store(file.filename or "", file.file)
 
-    @router.get("/new")
+    @router.get("/sources/new")
     def new(request: Request, _: Admin, way: str = "", back: str = "") -> Response:
         return show_form(request, {"way": way, "back": back})
 
-    @router.get("/edit")
+    @router.get("/sources/edit")
     def edit(request: Request, _: Admin, name: str) -> Response:
         spec = source_named(catalog, name).spec
         return show_form(request, form.fields_of(spec, spec))
 
-    @router.post("/preview")
+    @router.post("/sources/preview")
     def preview(request: Request, admin: Admin, sent: Fields, parts: Parts) -> Response:
         fields = dict(sent)
         before = source_named(catalog, fields["editing"]).spec if "editing" in fields else None
@@ -89,7 +89,7 @@ def source_change_routes(syncer: Syncer, catalog: Catalog, changes: Changes) -> 
             changes.discard(int(replaced), but_for=after.location)
         return _to_change(id, fields)
 
-    @router.get("/changes/{id}")
+    @router.get("/sources/changes/{id}")
     def show_change(request: Request, _: Admin, id: ChangeId, back: str = "") -> Response:
         change = find(id)
         report = change.report
@@ -103,28 +103,28 @@ def source_change_routes(syncer: Syncer, catalog: Catalog, changes: Changes) -> 
             **form.shown(fields_to_retry(change)),
         )
 
-    @router.get("/changes/{id}/options")
+    @router.get("/sources/changes/{id}/options")
     def options(request: Request, _: Admin, id: ChangeId, back: str = "") -> Response:
         return show_form(request, fields_to_retry(find(id)) | {"back": back})
 
-    @router.post("/changes/{id}/confirm")
+    @router.post("/sources/changes/{id}/confirm")
     def confirm(admin: Admin, id: ChangeId, fields: Fields) -> Response:
         changes.confirm(id, admin.name)
         return _to_change(id, fields)
 
-    @router.post("/changes/{id}/stop")
+    @router.post("/sources/changes/{id}/stop")
     def stop(_: Admin, id: ChangeId, fields: Fields) -> Response:
         changes.cut_short(id)
         return _to_change(id, fields)
 
-    @router.post("/changes/{id}/cancel")
+    @router.post("/sources/changes/{id}/cancel")
     def cancel(_: Admin, id: ChangeId, fields: Fields) -> Response:
         changes.discard(id)
         if changes.find(id):  # a colleague has confirmed it
             return _to_change(id, fields)
         return go_to(own_page(fields.get("back", ""), _LIST))
 
-    @router.get("/remove")
+    @router.get("/sources/remove")
     def ask_before_removing(request: Request, _: Admin, name: str) -> Response:
         spec, library = source_named(catalog, name).spec, syncer.library
         is_known = spec.type in syncer.sources.types
@@ -137,7 +137,7 @@ def source_change_routes(syncer: Syncer, catalog: Catalog, changes: Changes) -> 
             around=sources_around(spec, syncer.sources, catalog, library) if is_known else [],
         )
 
-    @router.post("/remove")
+    @router.post("/sources/remove")
     def remove(admin: Admin, fields: Fields) -> Response:
         spec = source_named(catalog, fields.get("name", "")).spec
         if fields.get("version") != version_of(spec):
