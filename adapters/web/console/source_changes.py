@@ -92,14 +92,16 @@ def source_change_routes(syncer: Syncer, catalog: Catalog, changes: Changes) -> 
     @router.get("/sources/changes/{id}")
     def show_change(request: Request, _: Admin, id: ChangeId, back: str = "") -> Response:
         change = find(id)
-        report = change.report
+        report, back = change.report, own_page(back, _LIST)
+        if back != _LIST and change.took_effect and report and report.ok:
+            return go_to(back)
         return source_page(
             request,
             "change",
             change=change,
             lease=syncer.leases.held().get(change.lease_name),
             left_out=not_among(left_out(report), report.flawed) if report else (),
-            back=own_page(back, _LIST),
+            back=back,
             **form.shown(fields_to_retry(change)),
         )
 

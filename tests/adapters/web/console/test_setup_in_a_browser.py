@@ -45,6 +45,7 @@ def test_from_an_empty_home_to_a_cited_answer(chat, printed_link, browser, tmp_p
     assert (tab.locator("h1").inner_text(), done.count()) == ("Set up Deskhand", 0)
 
     tab.get_by_role("link", name="Add a source").click()
+    tab.get_by_role("link", name="Upload a file").click()
     help_center = shutil.make_archive(tmp_path / "help", "zip", SAMPLE / "articles")
     tab.locator("input[type=file]").set_input_files(help_center)
     press(tab, "Preview")

@@ -95,9 +95,8 @@ def test_folder_is_previewed_added_edited_and_removed_and_stays_inside_the_root(
     shown = send(console, console.open("/sources/new?way=folder&back=/setup"), location="docs")
     assert "Opening hours" in text_of(shown) and "broken.pdf could not be read" in text_of(shown)
     assert console.app.catalog.all() == []
-    added = send(console, shown, "Add")
-    assert "docs was added" in text_of(added) and page_of(added).select("a.primary[href='/setup']")
-    assert "docs was added" in text_of(send(console, shown, "Add"))
+    added = send(console, shown, "Add the source")
+    assert path_of(added) == path_of(send(console, shown, "Add the source")) == "/setup"
     listed = console.open("/sources")
     assert "Up to date" not in text_of(listed) and "env.md could not be read" in text_of(listed)
     assert page_of(listed).select("a[href='/library?source=docs']")
@@ -175,7 +174,7 @@ def test_columns_are_corrected_without_uploading_again_and_raw_tickets_are_not_k
     assert "is not FIELD=HEADER" in text_of(mistyped)
     shown = send(console, mistyped, columns="resolution=Remedy")
     assert "Read as tickets" in text_of(shown) and "resolution Remedy" in text_of(shown)
-    send(console, shown, "Add")
+    send(console, shown, "Add the source")
     [source] = console.app.catalog.all()
     assert not Changes(console.app.database, console.app.catalog).uploads.has(source.spec.location)
     assert console.app.syncer.run("export").ok and "rear tray" in texts(console)
@@ -210,7 +209,11 @@ def test_private_address_needs_the_setting_on_every_sync_and_gets_no_credentials
         allowing = make_app(http_port=0, source_private_hosts="127.0.0.0/8", **forum.settings())
         with served(allowing) as console:
             console.sign_in("Lee", admin=True)
-            send(console, preview(console, "address", location=site.url, name="site"), "Add")
+            send(
+                console,
+                preview(console, "address", location=site.url, name="site"),
+                "Add the source",
+            )
             assert "nine" in texts(console)
             preview(console, "address", location=stranger.url, type="discourse")
             assert stranger.http.requests
