@@ -6,11 +6,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from retrieval.documents import Audience, Document, DocumentKey, Kind
 from storage.errors import DeskhandError
-from sync.uploads import Uploads
+
+if TYPE_CHECKING:
+    from sync.uploads import Uploads
 
 
 class SourceFailed(DeskhandError):
@@ -223,7 +225,7 @@ class SourceContext:
     stop: threading.Event
     staff_sources: Sequence[SourceSpec] = ()
     """Others of its type that are for staff. What lies in them is left out of this one."""
-    uploads: Uploads | None = None
+    uploads: "Uploads | None" = None
 
 
 class SourceType(ABC):

@@ -14,18 +14,10 @@ from storage.database import Database
 from storage.errors import DeskhandError
 from storage.values import storable
 from sync.tables import UploadRow
+from sync.upload_locations import SCHEME, is_upload
 
-_SCHEME = "upload://"
 _PIECE_BYTES = 1_000_000
 _LONGEST_NAME = 200
-
-
-def is_upload(location: str) -> bool:
-    return location.startswith(_SCHEME)
-
-
-def file_name(location: str) -> str:
-    return location.rpartition("/")[2]
 
 
 class Uploads:
@@ -35,7 +27,7 @@ class Uploads:
     def store(self, name: str, content: IO[bytes]) -> str:
         """Returns the location by which a source names it."""
         name = _plain(name)
-        location, number = f"{_SCHEME}{secrets.token_hex(8)}/{name}", 0
+        location, number = f"{SCHEME}{secrets.token_hex(8)}/{name}", 0
         while piece := content.read(_PIECE_BYTES):
             with self._database.writing(brings_work=False) as session:
                 session.add(UploadRow(location=location, number=number, content=piece))

@@ -10,8 +10,7 @@ from storage.errors import DeskhandError
 from sync.settings import SyncSettings
 from sync.source import Source, SourceContext, SourceSpec, SourceType
 from sync.sources.files.fence import UNFENCED, Fence, within
-from sync.sources.files.uploaded import uploaded
-from sync.uploads import is_upload
+from sync.upload_locations import is_upload
 
 
 class Files(SourceType):
