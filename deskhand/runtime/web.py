@@ -8,9 +8,11 @@ from adapters.web.api import api_routes
 from adapters.web.console.access import Access
 from adapters.web.console.actions import action_routes, notices
 from adapters.web.console.answers import answer_routes
+from adapters.web.console.articles import article_routes
 from adapters.web.console.ask import ask_routes
 from adapters.web.console.cookies import Cookies
 from adapters.web.console.gaps import gap_routes
+from adapters.web.console.library import library_routes
 from adapters.web.console.overview import overview_routes
 from adapters.web.console.resends import only_once
 from adapters.web.console.review import review_routes
@@ -21,14 +23,15 @@ from adapters.web.console.sign_in import SignInPage
 from adapters.web.console.source_changes import source_change_routes
 from adapters.web.console.sources import source_routes
 from adapters.web.console.wordings import wording_routes
+from adapters.web.console.write import write_routes
 from adapters.web.monitoring import Metrics, Problems, health_routes
 from adapters.web.running import console_taking
 from adapters.web.server import address_of
 from adapters.web.sign_ins import SignIns
 from adapters.web.site import site
 from bot.answers import Answer, Question
-from bot.insights.clusters import Clusterer
 from bot.insights.origins import holds_samples
+from bot.staff.approved import ApprovedAnswers
 from bot.staff.audit import person_of
 from deskhand.application import Application
 from deskhand.runtime.connections import Connections
@@ -101,6 +104,7 @@ def _link(app: Application, secret: str, served_at: str | None, to: str = "/") -
 def _pages(app: Application, workflow: Workflow, connections: Connections) -> APIRouter:
     desk, review = workflow.desk, workflow.review
     stored, changes = app.stored_settings, Changes(app.database, app.catalog)
+    approved = ApprovedAnswers(app.database, app.embedder)
     platforms = Platforms(stored, connections, workflow.channel_names)
     setup = SetupPages(
         app.database,
@@ -115,10 +119,15 @@ def _pages(app: Application, workflow: Workflow, connections: Connections) -> AP
     pages = APIRouter(dependencies=[Depends(each) for each in before_each])
     for router in (
         ask_routes(app.database, app.library, app.ask),
-        answer_routes(app.database, app.library),
+        answer_routes(app.database, app.terms, app.weights),
+        article_routes(app.database, app.settings),
+        library_routes(
+            app.database, app.library, app.catalog, app.settings, app.terms, lambda: app.index
+        ),
         review_routes(app.database, review, app.phrases),
         action_routes(desk),
-        gap_routes(app.database, desk, workflow.proposals, review, Clusterer(app.embedder)),
+        gap_routes(app.database, workflow.clusterer),
+        write_routes(app.database, desk, workflow.proposals, approved),
         wording_routes(app.database, desk, lambda: app.search),
         overview_routes(app.database),
         source_routes(app.syncer, app.catalog, changes),

@@ -10,7 +10,8 @@ from storage.errors import DeskhandError
 from sync.settings import SyncSettings
 from sync.source import SourceSpec
 from sync.sources.registry import Registry, Way
-from sync.uploads import Uploads, file_name, is_upload
+from sync.upload_locations import file_name, is_upload
+from sync.uploads import Uploads
 
 WAYS: tuple[Way, ...] = get_args(Way)
 LONGEST_FIELD = 2000

@@ -3,7 +3,7 @@
 import re
 
 from sync.source import SourceSpec
-from sync.uploads import file_name, is_upload
+from sync.upload_locations import file_name, is_upload
 
 _LABELS = {
     "name": "Name",

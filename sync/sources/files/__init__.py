@@ -46,6 +46,7 @@ class Files(SourceType):
 
     def open(self, context: SourceContext) -> AbstractContextManager[Source]:
         from sync.sources.files.source import FileSource
+        from sync.sources.files.uploaded import uploaded
 
         spec, staff = context.spec, context.staff_sources
         options = (spec.kind, spec.base_url, spec.columns, context.look_up, spec.audience, staff)

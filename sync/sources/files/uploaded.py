@@ -9,7 +9,8 @@ from typing import Any
 
 from sync.source import Event, Source, SourceFailed
 from sync.sources.files.fence import Fence
-from sync.uploads import Uploads, file_name
+from sync.upload_locations import file_name
+from sync.uploads import Uploads
 
 
 @dataclass(frozen=True)
