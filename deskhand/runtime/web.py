@@ -20,6 +20,7 @@ from adapters.web.console.setup.forms import form_routes
 from adapters.web.console.setup.pages import SetupPages
 from adapters.web.console.setup.platforms import Platforms
 from adapters.web.console.sign_in import SignInPage
+from adapters.web.console.source_changes import source_change_routes
 from adapters.web.console.sources import source_routes
 from adapters.web.console.wordings import wording_routes
 from adapters.web.console.write import write_routes
@@ -35,6 +36,7 @@ from bot.staff.audit import person_of
 from deskhand.application import Application
 from deskhand.runtime.connections import Connections
 from deskhand.runtime.workflow import Workflow
+from sync.changes import Changes
 
 
 def web_app(
@@ -62,7 +64,7 @@ def web_app(
         health_routes(problems, metrics),
         api_routes(ask_and_count, app.settings),
         sign_in.routes(),
-        access.guarded(_pages(app, workflow, connections)),
+        access.guarded(_pages(app, workflow, connections), app.settings.largest_upload),
     ]
     return site(routers, sample, sign_in.handlers())
 
@@ -101,8 +103,8 @@ def _link(app: Application, secret: str, served_at: str | None, to: str = "/") -
 
 def _pages(app: Application, workflow: Workflow, connections: Connections) -> APIRouter:
     desk, review = workflow.desk, workflow.review
+    stored, changes = app.stored_settings, Changes(app.database, app.catalog)
     approved = ApprovedAnswers(app.database, app.embedder)
-    stored = app.stored_settings
     platforms = Platforms(stored, connections, workflow.channel_names)
     setup = SetupPages(
         app.database,
@@ -128,7 +130,8 @@ def _pages(app: Application, workflow: Workflow, connections: Connections) -> AP
         write_routes(app.database, desk, workflow.proposals, approved),
         wording_routes(app.database, desk, lambda: app.search),
         overview_routes(app.database),
-        source_routes(app.catalog, app.library, review, app.settings.sync_minutes),
+        source_routes(app.syncer, app.catalog, changes),
+        source_change_routes(app.syncer, app.catalog, changes),
         setup.routes(),
         form_routes(setup),
     ):
