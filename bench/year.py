@@ -18,12 +18,14 @@ import sqlite3
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import chain, islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from sqlmodel import func, insert, select
+from sqlmodel import SQLModel, func, insert, select
 
 from bench.flood import megabytes
 from bench.tables import print_table
@@ -35,7 +37,6 @@ from bot.store.tables import AnswerRow, CitationRow, ConversationRow, DeliveryRo
 from deskhand.cli.demo import SAMPLE
 from deskhand.runtime.workflow import Workflow
 from retrieval.tables import DocumentRow
-from storage.database import in_chunks
 from storage.values import now
 from tests.faults.stage import Stage, eventually, staged
 
@@ -43,6 +44,8 @@ IDLE_SHARE, LONGEST_LOCK_SECONDS, MEMORY_RATIO = 0.03, 0.5, 1.2
 ARTICLES, LONG_ARTICLE_BYTES, LONG_ARTICLE_CITED = 300, 1_000_000, 400
 PATIENCE_SECONDS = 900
 QUESTION = "How long does it take?"
+
+Rows = list[tuple[type, dict]]
 
 
 def write_help_center(folder: Path) -> None:
@@ -65,11 +68,15 @@ def write_help_center(folder: Path) -> None:
     (folder / "manual.md").write_text("# Manual\n\n" + "".join(map(section, range(sections))))
 
 
-def store_history(stage: Stage, numbers: range) -> None:
-    """Spread over a year. As in life, a few articles get most of the citations."""
+def paragraphs_of(article: DocumentRow) -> list[str]:
+    return [each for each in article.text.split("\n\n") if not each.startswith("#")]
+
+
+def history(stage: Stage, numbers: range) -> Iterator[Rows]:
+    """Each answer's rows, spread over a year. As in life, a few articles get most citations."""
     app, channel, chance = stage.app, stage.slack.support, random.Random(numbers.start)
     articles = {row.external_id: row for row in stage.rows(DocumentRow)}
-    quotes = {name: row.text.split("\n\n")[1::2] for name, row in articles.items()}
+    quotes = {name: paragraphs_of(row) for name, row in articles.items()}
     trace = json.loads(json.dumps(app.engine.answer(Question(QUESTION)).trace))
     where = {"platform": "slack", "channel": channel}
     asked = Message(**where, id="", thread=None, author=Person("U1"), text=QUESTION, sent_at=now())
@@ -113,15 +120,22 @@ def store_history(stage: Stage, numbers: range) -> None:
             cited = {"document": name, "version": articles[name].version, "title": name}
             yield CitationRow, cited | {"answer_id": answer, "number": number, "quote": quote}
 
-    for some in in_chunks(numbers, 5000):
-        rows = [row for n in some for row in rows_for(n)]
-        with app.database.writing() as session:
-            for table, values in usual.items():
-                its_own = [values | more for kind, more in rows if kind is table]
-                session.connection().execute(insert(table), its_own)
+    for n in numbers:
+        yield [(table, usual[table] | values) for table, values in rows_for(n)]
 
 
-def fill(stage: Stage, kept: Path, answers: int) -> None:
+def store(stage: Stage, answers: Iterator[Rows]) -> None:
+    while some := list(islice(answers, 5000)):
+        alike = defaultdict(list)  # one statement takes rows with the same columns
+        for table, values in chain.from_iterable(some):
+            alike[table.__table__, frozenset(values)].append(values)
+        parents_first = SQLModel.metadata.sorted_tables.index
+        with stage.app.database.writing() as session:
+            for table, columns in sorted(alike, key=lambda each: parents_first(each[0])):
+                session.connection().execute(insert(table), alike[table, columns])
+
+
+def add_help_center(stage: Stage, kept: Path) -> None:
     """`kept` holds the vectors of the first round, which spares embedding again."""
     app, file = stage.app, stage.app.settings.home / "deskhand.db"
     write_help_center(stage.articles)
@@ -135,7 +149,11 @@ def fill(stage: Stage, kept: Path, answers: int) -> None:
         connection.execute(
             "INSERT INTO kept.vectors SELECT * FROM main.vectors EXCEPT SELECT * FROM kept.vectors"
         )
-    store_history(stage, range(answers))
+
+
+def fill(stage: Stage, kept: Path, answers: int) -> None:
+    add_help_center(stage, kept)
+    store(stage, history(stage, range(answers)))
 
 
 def cpu_seconds(pid: int) -> float:
