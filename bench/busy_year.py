@@ -41,7 +41,7 @@ REPLIES = {
 FOLLOW_UPS, OUTSIDE_CHAT, STRAIGHT_TO_A_PERSON = 0.15, 0.04, 0.02
 # Agents are behind with what is newer than this.
 BACKLOG = timedelta(days=7)
-SHARED_CHANNELS, CUSTOMERS = 30, 20_000
+SHARED_CHANNELS, CUSTOMERS, RELEASE_NOTES = 30, 20_000, 3000
 AGENTS = ("Ana", "Ivo", "Marit", "Sana")
 OPENINGS = ("", "", "", "Hi! ", "Hello team, ", "Quick one: ", "Sorry if this was asked before. ")
 ENDINGS = (
@@ -59,9 +59,21 @@ def fill(stage: Stage, kept: Path, answers: int) -> None:
     add_help_center(stage, kept)
     store(stage, _Customers(stage, answers).retell(history(stage, range(answers))))
     app.syncer.add(app.sources.describe(SAMPLE / "tickets.jsonl", name="tickets"))
+    _add_release_notes(stage)
     _work_as_agents(stage, answers)
     app.refresh_index()
     app.search.embed_ahead()
+
+
+def _add_release_notes(stage: Stage) -> None:
+    """A source of many short documents, and a few that cannot be read."""
+    (folder := stage.folder / "release-notes").mkdir()
+    for number in range(RELEASE_NOTES):
+        text = f"# Release {number}\n\nBuild {number} opens the invoice list faster.\n"
+        (folder / f"{number}.md").write_text(text)
+    for number in range(3):
+        (folder / f"scan-{number}.pdf").write_text("Not a PDF.")
+    stage.app.syncer.add(stage.app.sources.describe(folder, name="release-notes"))
 
 
 @dataclass(frozen=True)
