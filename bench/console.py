@@ -2,9 +2,9 @@
 
     python -m bench.console [--answers 100000] [--home DIR]
 
-It signs in to a `deskhand run` of its own, and finds the pages by their links and GET forms. The
-seconds are that process's CPU time. The exit code is 1 if a page fails or misses a target. It reads
-/proc, so it needs Linux.
+It signs in as an admin to a `deskhand run` of its own, and finds the pages by their links and GET
+forms. The seconds are that process's CPU time. The exit code is 1 if a page fails or misses a
+target. It reads /proc, so it needs Linux.
 """
 
 import argparse
@@ -134,13 +134,14 @@ def crawl(stage: Stage) -> tuple[list[Load], Counter[str]]:
             before, response = cpu_seconds(pid), browser.get(url)
             return round(cpu_seconds(pid) - before, 2), response
 
-        invitation = browser.get(sign_in_link(stage.app, "Bench", stage.bot.url))
+        invitation = browser.get(sign_in_link(stage.app, "Bench", stage.bot.url, admin=True))
         [form] = lxml.html.document_fromstring(invitation.text).forms
         if not browser.post(form.action, data=dict(form.form_values())).is_redirect:
             sys.exit("The console refused the sign-in link. See run.log in its home.")
         wait_for_rest(pid)
         by_length = select(DocumentRow.id).order_by(func.length(DocumentRow.text).desc())
-        for path in ("/", f"/articles/{stage.app.database.all(by_length)[0]}"):
+        # Nothing need link to the set-up once it is done, or to the longest article.
+        for path in ("/", "/setup", f"/articles/{stage.app.database.all(by_length)[0]}"):
             frontier.offer(browser.base_url.join(path))
         while frontier.waiting:
             first, response = timed(url := frontier.waiting.popleft())
