@@ -1,6 +1,6 @@
 """What each page of the console costs after a busy year.
 
-    python -m bench.console [--answers 100000] [--home DIR]
+    python -m bench.console [--answers 100000] [--home DIR] [--only /review /gaps]
 
 It signs in as an admin to a `deskhand run` of its own, and finds the pages by their links and GET
 forms. The seconds are that process's CPU time. The exit code is 1 if a page fails or misses a
@@ -126,7 +126,7 @@ def wait_for_rest(pid: int) -> None:
     sys.exit("`deskhand run` is still busy after five minutes. See run.log in its home.")
 
 
-def crawl(stage: Stage) -> tuple[list[Load], Counter[str]]:
+def crawl(stage: Stage, only: tuple[str, ...]) -> tuple[list[Load], Counter[str]]:
     pid, frontier, loads = stage.bot.pid, Frontier(), []
     with httpx.Client(base_url=stage.bot.url, timeout=300, trust_env=False) as browser:
 
@@ -141,8 +141,9 @@ def crawl(stage: Stage) -> tuple[list[Load], Counter[str]]:
         wait_for_rest(pid)
         by_length = select(DocumentRow.id).order_by(func.length(DocumentRow.text).desc())
         # Nothing need link to the set-up once it is done, or to the longest article.
-        for path in ("/", "/setup", f"/articles/{stage.app.database.all(by_length)[0]}"):
-            frontier.offer(browser.base_url.join(path))
+        for path in (*only, "/setup", f"/articles/{stage.app.database.all(by_length)[0]}"):
+            if path.startswith(only):
+                frontier.offer(browser.base_url.join(path))
         while frontier.waiting:
             first, response = timed(url := frontier.waiting.popleft())
             is_html = response.headers.get("content-type", "").startswith("text/html")
@@ -151,12 +152,15 @@ def crawl(stage: Stage) -> tuple[list[Load], Counter[str]]:
             repeated = statistics.median(timed(url)[0] for _ in range(REPEATS))
             loads.append(Load(url, response.status_code, first, repeated, len(response.content)))
             for found in reachable_from(response):
-                if (found.scheme, found.netloc) == (url.scheme, url.netloc):
+                is_ours = (found.scheme, found.netloc) == (url.scheme, url.netloc)
+                if is_ours and found.path.startswith(only):
                     frontier.offer(found, route_of(url))
     return loads, frontier.left_out
 
 
-async def measure(home: Path, answers: int) -> tuple[list[Load], Counter[str]]:
+async def measure(
+    home: Path, answers: int, only: tuple[str, ...]
+) -> tuple[list[Load], Counter[str]]:
     # Nothing may expire or sync meanwhile.
     quiet = {"retention_days": 3650, "weekly_report": False, "sync_minutes": 500_000}
     async with staged(home, home=home, **quiet) as stage:
@@ -165,7 +169,7 @@ async def measure(home: Path, answers: int) -> tuple[list[Load], Counter[str]]:
                 await asyncio.to_thread(busy_year.fill, stage, Path(scratch, "vectors.db"), answers)
             (home / FILLED).touch()
         await stage.start()
-        return await asyncio.to_thread(crawl, stage)
+        return await asyncio.to_thread(crawl, stage, only)
 
 
 def report(loads: list[Load], left_out: Counter[str]) -> bool:
@@ -200,7 +204,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--answers", type=int, default=100_000)
     parser.add_argument("--home", type=Path, help="keep the filled home here, or use it again")
+    parser.add_argument("--only", nargs="+", default=["/"], help="these pages and those below them")
     options = parser.parse_args()
+    if not all(re.fullmatch(r"/|(/[\w-]+)+", path) for path in options.only):
+        parser.error("--only takes paths, such as /review.")
     if options.answers < 100:
         parser.error("--answers must be 100 or more.")
     with tempfile.TemporaryDirectory() as scratch:
@@ -208,7 +215,7 @@ def main() -> None:
         if home.is_file() or (any(home.glob("*")) and not (home / FILLED).exists()):
             parser.error(f"{home} is not a home that this command filled. Name an empty folder.")
         home.mkdir(parents=True, exist_ok=True)
-        sys.exit(not report(*asyncio.run(measure(home, options.answers))))
+        sys.exit(not report(*asyncio.run(measure(home, options.answers, tuple(options.only)))))
 
 
 if __name__ == "__main__":
