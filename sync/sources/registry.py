@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from pydantic import create_model
 
@@ -17,6 +17,8 @@ _MINUTES_IN_A_YEAR = 525_600
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 
 Choice = TypeVar("Choice", bound=str)
+Way = Literal["address", "upload", "folder"]
+"""How a location is given in the console."""
 
 
 class Registry:
@@ -49,14 +51,18 @@ class Registry:
         columns: Mapping[str, str] | None = None,
         every_minutes: float | None = None,
         moved: bool = False,
+        located: bool = False,
     ) -> SourceSpec:
-        """Check the options and infer the name and type. Nothing is fetched."""
+        """Check the options and infer the name and type. Nothing is fetched.
+
+        With `located`, the location is already in the spelling that is stored.
+        """
         typed = str(location)
         if not typed.strip():
             raise DeskhandError("The location is empty. Give a file, a folder or a URL.")
         chosen = _choice(self.types, type, "--type")
         source_type = self.types[chosen] if chosen else self._recognising(typed)
-        place = source_type.locate(typed)
+        place = typed if located else source_type.locate(typed)
         held = _kind_for(source_type, _choice(Kind, kind, "--kind"))
         only_ignores = "--column NAME=" in source_type.options and not any((columns or {}).values())
         for option, value in (("--base-url", base_url), ("--column", columns and not only_ignores)):
@@ -79,6 +85,20 @@ class Registry:
             moved=moved,
             guessed=frozenset(key for key, given in (("name", name), ("type", type)) if not given),
         )
+
+    def offered(self, way: Way) -> dict[str, SourceType]:
+        def fits(each: SourceType) -> bool:
+            return each.reads_uploads if way == "upload" else each.is_on_disk == (way == "folder")
+
+        return {name: each for name, each in self.types.items() if fits(each)}
+
+    def for_console(self, typed: str, type: str | None, way: Way) -> SourceType:
+        """Asks only the types for that way, so an address is never looked for among the files."""
+        types = self.offered(way)
+        if chosen := _choice(types, type, "--type"):
+            return types[chosen]
+        ranked = sorted(types.values(), key=lambda each: each.is_catch_all)
+        return next((each for each in ranked[:-1] if each.recognises(typed)), ranked[-1])
 
     def _recognising(self, typed: str) -> SourceType:
         types = sorted(self.types.values(), key=lambda each: each.is_catch_all)

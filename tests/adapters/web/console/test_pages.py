@@ -83,7 +83,8 @@ def test_outdated_article_leaves_answers_until_restored(console):
     console.press(console.ask(question), "Outdated")
     assert "help/export-invoices.md" not in console.ask(question).text
     console.press(console.open("/review"), "Restore")
-    assert "verified by support" in text_of(console.ask(question))
+    answer = console.ask(question)
+    assert "help/export-invoices.md" in answer.text and "verified by support" not in text_of(answer)
 
 
 def test_writing_an_answer_closes_the_gap(console):
@@ -96,7 +97,7 @@ def test_writing_an_answer_closes_the_gap(console):
     published = console.press(refused, "Publish", question="Is there a dark mode?", text=text)
     assert "No gaps" in text_of(published)
     assert "from the support team" in text_of(console.ask("Does the web app have a dark mode?"))
-    assert "Is there a dark mode?" in text_of(console.open("/sources"))
+    assert "1 approved answer" in text_of(console.open("/sources"))
     assert "2 asked" in text_of(console.press(published, "Undo"))
 
 
