@@ -46,6 +46,12 @@ class Load:
     repeated: float
     size: int
 
+    def __str__(self) -> str:
+        return (
+            f"{self.url.raw_path.decode()} (status {self.status}): "
+            f"{self.first:.2f} s, then {self.repeated:.2f} s, {self.size / 1000:.0f} kB"
+        )
+
     @property
     def excess(self) -> float:
         """Above 1 if it misses a target."""
@@ -149,8 +155,10 @@ def crawl(stage: Stage, only: tuple[str, ...]) -> tuple[list[Load], Counter[str]
             is_html = response.headers.get("content-type", "").startswith("text/html")
             if response.is_success and not is_html:
                 continue  # a download
-            repeated = statistics.median(timed(url)[0] for _ in range(REPEATS))
+            repeats = REPEATS if first < 1 else 1  # a slow page would hold up the rest
+            repeated = statistics.median(timed(url)[0] for _ in range(repeats))
             loads.append(Load(url, response.status_code, first, repeated, len(response.content)))
+            print(loads[-1], file=sys.stderr)
             for found in reachable_from(response):
                 is_ours = (found.scheme, found.netloc) == (url.scheme, url.netloc)
                 if is_ours and found.path.startswith(only):
@@ -193,10 +201,7 @@ def report(loads: list[Load], left_out: Counter[str]) -> bool:
         print(f"Left out {number} more kinds of {route}, after {OF_A_ROUTE}.")
     missed = [load for load in loads if load.excess > 1 or load.status >= 400]
     for load in sorted(missed, key=lambda load: -load.excess):
-        print(
-            f"Missed: {load.url.raw_path.decode()} (status {load.status}): "
-            f"{load.first:.2f} s, then {load.repeated:.2f} s, {load.size / 1000:.0f} kB"
-        )
+        print(f"Missed: {load}")
     return not missed
 
 
