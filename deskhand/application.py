@@ -267,13 +267,13 @@ class Application:
                 replier.second_look = QueryRewriter(model, self.terms, language, settings)
         return Engine(replier, self.phrases, language, partial(offer_behind, self.database))
 
-    def ask(self, question: Question, origin: str) -> Answer:
+    def ask(self, question: Question, origin: str, first_id: str | None = None) -> Answer:
         """Answer outside chat, from an index that is up to date, and keep the answer for `why`."""
         self.stored_settings.refresh()
         self.indexer.catch_up()
         answer = self.engine.answer(question)
         with self.database.writing() as session:
-            record_answer(session, answer, origin)
+            record_answer(session, answer, origin, first_id=first_id)
         return answer
 
     def load_models(self) -> None:

@@ -23,6 +23,8 @@ class Segment:
 @dataclass(frozen=True)
 class Bar:
     label: str
+    first_day: date
+    last_day: date
     labelled: bool
     x: float
     width: float
@@ -46,25 +48,27 @@ def chart_of(figures: Figures) -> Chart:
     slot, every = 100 / len(groups), math.ceil(len(groups) / MOST_LABELS)
     bars = [
         Bar(
-            label=f"{day.day} {day:%b}",
+            label=f"{days[0].day} {days[0]:%b}",
+            first_day=days[0],
+            last_day=days[-1],
             labelled=(len(groups) - 1 - place) % every == 0,
             x=round(slot * (place + 0.15), 3),
             width=round(slot * 0.7, 3),
             counts=counts,
             segments=_stacked(counts, scale),
         )
-        for place, (day, counts) in enumerate(groups)
+        for place, (days, counts) in enumerate(groups)
     ]
     grid = [(line * step, round(BOTTOM - line * step * scale)) for line in range(GRID_LINES + 1)]
     return Chart("day" if days_per_bar == 1 else "week", bars, list(grid))
 
 
-def _grouped(figures: Figures, size: int) -> list[tuple[date, Counter[Result]]]:
+def _grouped(figures: Figures, size: int) -> list[tuple[list[date], Counter[Result]]]:
     """Counted back from today, so that only the oldest group can be short."""
     days = list(figures.by_day)
     spans = [days[max(0, end - size) : end] for end in range(len(days), 0, -size)]
     return [
-        (span[0], sum((figures.by_day[day] for day in span), Counter())) for span in reversed(spans)
+        (span, sum((figures.by_day[day] for day in span), Counter())) for span in reversed(spans)
     ]
 
 

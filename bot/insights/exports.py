@@ -10,9 +10,8 @@ from typing import Any, TextIO
 from sqlalchemy import case
 from sqlmodel import Session, col, func, select
 
-from bot.insights.figures import result_of_answer
-from bot.insights.origins import asked_by_a_customer
-from bot.store.offers import is_pick
+from bot.insights.figures import is_counted
+from bot.insights.results import Result, result_of_answer
 from bot.store.tables import AnswerRow, CitationRow, VoteRow
 from storage.database import Database
 
@@ -41,7 +40,7 @@ LONGEST_CELL = 16_000
 
 def answer_records(database: Database, since: datetime) -> Iterator[Record]:
     """`result` is the overview's, and empty for what the overview does not count."""
-    counted = case((asked_by_a_customer() & ~is_pick(), result_of_answer()))
+    counted = case((is_counted(), result_of_answer()))
     statement = (
         select(AnswerRow, counted, _votes(up=True), _votes(up=False))
         .where(AnswerRow.created_at >= since)
@@ -52,7 +51,7 @@ def answer_records(database: Database, since: datetime) -> Iterator[Record]:
         for row, result, up, down in session.exec(statement.execution_options(yield_per=200)):
             values = row.model_dump(include=set(ANSWER_COLUMNS)) | {
                 "asked_at": row.created_at,
-                "result": result,
+                "result": result and Result(result).exported,
                 "confidence": round(row.confidence, 4),
                 "votes_up": up,
                 "votes_down": down,

@@ -1,7 +1,7 @@
 """Tells customers' questions from those that staff ask to try the bot."""
 
-from sqlalchemy import ColumnElement, and_, exists
-from sqlmodel import col, select
+from sqlalchemy import ColumnElement, and_, or_, true
+from sqlmodel import col, func, select
 
 from bot.answers import Outcome
 from bot.store.tables import AnswerRow, ConversationRow, MessageRow
@@ -21,18 +21,17 @@ def is_a_question() -> ColumnElement[bool]:
 
 
 def asked_by_a_customer() -> ColumnElement[bool]:
+    return and_(is_a_question(), ~is_a_staff_try())
+
+
+def is_a_staff_try() -> ColumnElement[bool]:
     # Only a chat knows who is staff, but whoever has replied to a customer as an agent is.
-    agents = select(MessageRow.author).where(MessageRow.from_staff)
-    return and_(
-        is_a_question(),
-        col(AnswerRow.audience) == Audience.PUBLIC.value,
-        col(AnswerRow.origin).not_in(_STAFF_TOOLS),
-        ~exists()
-        .where(
-            col(ConversationRow.id) == AnswerRow.conversation_id,
-            col(ConversationRow.asker).in_(agents),
-        )
-        .correlate(AnswerRow),
+    agents = select(MessageRow.author).where(col(MessageRow.from_staff) == true()).correlate(None)
+    theirs = select(ConversationRow.id).where(col(ConversationRow.asker).in_(agents))
+    return or_(
+        col(AnswerRow.audience) != Audience.PUBLIC.value,
+        col(AnswerRow.origin).in_(_STAFF_TOOLS),
+        func.coalesce(AnswerRow.conversation_id, 0).in_(theirs.correlate(None)),
     )
 
 

@@ -14,7 +14,7 @@ from bot.phrases import Phrases
 from bot.settings import BotSettings
 from bot.staff import approvals, corrections, drafts, pause, review, unsent, verdicts
 from bot.staff.audit import ActionRefused, RowId, Step
-from bot.staff.handover import handovers, relay
+from bot.staff.handover import handovers, relay, signed_replies
 from bot.staff.incidents import gathering, notices
 from bot.staff.tables import ActionRow
 from bot.staff.teaching import lessons
@@ -68,6 +68,7 @@ ACTIONS = (
     Action("hand-back", handovers.hand_back, handovers.undo, "handover", handovers.HAND_BACK),
     Action("reply", relay.reply, relay.undo, "relay"),
     Action("send-on", relay.send_on, relay.undo, "relay"),
+    Action("reply-to", signed_replies.reply_to, signed_replies.undo),
     Action("incident", notices.announce, notices.undo, gathering.KIND),
     Action("all-clear", notices.all_clear, notices.undo, gathering.KIND, words="all clear"),
     Action("dismiss-incident", notices.dismiss, notices.undo, gathering.KIND),

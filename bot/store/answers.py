@@ -36,6 +36,7 @@ def record_answer(
     origin: str,
     conversation_id: int | None = None,
     shown: bool = True,
+    first_id: str | None = None,
 ) -> None:
     """It takes the place of an earlier answer with the same id."""
     session.merge(
@@ -52,6 +53,7 @@ def record_answer(
             ms=answer.ms,
             trace=answer.trace,
             shown=shown,
+            first_id=first_id,
         )
     )
     session.flush()

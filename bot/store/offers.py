@@ -44,12 +44,20 @@ def offer_behind(database: Database, question: Question, reply: str) -> Answer |
 
 def with_its_picks(session: Session, answer: AnswerRow) -> Sequence[AnswerRow]:
     """A pick holds a copy of the question."""
-    family = col(AnswerRow.id).between(answer.id, answer.id + _AFTER_HEX)
-    return session.exec(select(AnswerRow).where(family)).all()
+    return session.exec(select(AnswerRow).where(picks_and(answer.id))).all()
+
+
+def picks_and(answer_id: str) -> ColumnElement[bool]:
+    return col(AnswerRow.id).between(answer_id, answer_id + _AFTER_HEX)
 
 
 def is_pick() -> ColumnElement[bool]:
     return func.length(AnswerRow.id) > ID_LENGTH
+
+
+def offer_of(answer_id: Any) -> ColumnElement[str]:
+    """`offer_id` in SQL."""
+    return func.substr(answer_id, 1, ID_LENGTH)
 
 
 def it_or_a_pick(answer_id: Any) -> ColumnElement[bool]:

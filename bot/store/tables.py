@@ -39,6 +39,8 @@ class ConversationRow(SQLModel, table=True):
     __tablename__ = "conversations"
     __table_args__ = (
         UniqueConstraint("platform", "channel", "thread", name="uq_conversations_thread"),
+        Index("ix_conversations_places", "direct", "platform", "channel"),
+        Index("ix_conversations_started", "created_at", "asker"),
         NEVER_REUSE_IDS,
     )
 
@@ -70,6 +72,8 @@ class MessageRow(SQLModel, table=True):
     __tablename__ = "messages"
     __table_args__ = (
         UniqueConstraint("platform", "channel", "message_id", name="uq_messages_key"),
+        Index("ix_messages_agents", "from_staff", "author"),
+        Index("ix_messages_askers", "answer_id", "author"),
         NEVER_REUSE_IDS,
     )
 
@@ -97,6 +101,16 @@ class MessageRow(SQLModel, table=True):
 
 class AnswerRow(SQLModel, table=True):
     __tablename__ = "answers"
+    __table_args__ = (
+        # All that the figures read, so that they skip the texts and traces.
+        Index(
+            "ix_answers_counted",
+            *("created_at", "outcome", "shown", "audience", "origin"),
+            *("conversation_id", "first_id", "id"),
+        ),
+        Index("ix_answers_helped", "helped", "id"),
+        Index("ix_answers_outcomes", "id", "outcome"),
+    )
 
     id: str = Field(primary_key=True)
     conversation_id: int | None = Field(default=None, foreign_key="conversations.id", index=True)
@@ -114,6 +128,8 @@ class AnswerRow(SQLModel, table=True):
     shown: bool = True
     # What the customer said of it in words, as opposed to a vote.
     helped: bool | None = None
+    # For a follow-up outside chat, the answer with which its conversation began.
+    first_id: str | None = Field(default=None, index=True)
     created_at: datetime = Field(default_factory=now, index=True)
 
 

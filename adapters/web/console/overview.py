@@ -17,7 +17,7 @@ def overview_routes(database: Database) -> APIRouter:
 
     @router.get("/overview")
     def overview(request: Request, days: Days = 30) -> Response:
-        figures = figures_for(database, days)
+        figures = figures_for(database, days, with_words=False)
         chart = chart_of(figures)
         return page(request, "overview", days=days, figures=figures, chart=chart, results=Result)
 

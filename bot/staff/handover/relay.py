@@ -179,11 +179,17 @@ def _send(
     row: MessageRow,
 ) -> None:
     message, row.aside = from_column(Message, row.content), False
-    take_over(session, conversation, actor_of(message.author))
+    pass_on(session, conversation, handover_id, row, _relayed(phrases, message))
+
+
+def pass_on(
+    session: Session, conversation: ConversationRow, handover_id: int, row: MessageRow, post: Post
+) -> None:
+    """Queue an agent's message for the customer, as `post`."""
+    take_over(session, conversation, actor_of(from_column(Message, row.content).author))
     place = place_of(session, conversation)
     if conversation.direct:  # in an old thread there, it would be easy to miss
         place = replace(place, thread=None, reply_token="")
-    post = _relayed(phrases, message)
     tag = f"{_RELAY_TAG}{handover_id}"
     enqueue(session, conversation.platform, place, post, tag=tag, repeats=row.id)
 

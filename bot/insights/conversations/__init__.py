@@ -1,0 +1,1 @@
+"""Whole conversations: finding them, listing them and reading one."""

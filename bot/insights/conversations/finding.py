@@ -1,0 +1,160 @@
+"""Which conversations meet a search and its filters."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, false, select, true, tuple_, union_all
+from sqlmodel import Session, col
+
+from bot.insights.conversations.keys import answer_key, chat_key
+from bot.insights.conversations.words import answer_leads_to, message_leads_to, words_of
+from bot.insights.figures import BULK_DAYS, is_counted
+from bot.insights.origins import is_a_staff_try
+from bot.insights.results import Result, has_result, went_straight_to_a_person
+from bot.staff.tables import HandoverRow, HandoverState
+from bot.store.tables import AnswerRow, ConversationRow, MessageRow
+from storage.database import Database
+
+# Beside the results: all that Overview counts, what it leaves out, and what needs an agent.
+QUESTIONS, STAFF_TRIES, WAITING = "questions", "staff", "waiting"
+
+Channel = tuple[str, str]
+"""With its platform."""
+Hits = list[Select[Any]]
+"""Each selects the key of a conversation, and the time of what matched."""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    words: str = ""
+    first_day: date | None = None
+    last_day: date | None = None
+    result: str = ""
+    platform: str = ""
+    channels: tuple[Channel, ...] | None = None
+    direct: bool = False
+
+    @property
+    def counts_questions(self) -> bool:
+        return self.result not in ("", STAFF_TRIES, WAITING)
+
+    def during(self, moment: Any) -> list[ColumnElement[bool]]:
+        if not (self.first_day or self.last_day):
+            return []
+        start = datetime.combine(self.first_day or date(2000, 1, 1), time.min, UTC)
+        end = datetime.combine(self.last_day or date(9000, 1, 1), time.max, UTC)
+        return [col(moment).between(start, end)]
+
+
+@dataclass(frozen=True)
+class Found:
+    keys: list[str]
+    """By their latest match, newest first."""
+    questions: int | None
+    """How many questions have the wanted result, as Overview counts. A thread can hold several."""
+
+
+def find(database: Database, wanted: Wanted) -> Found:
+    words = words_of(wanted.words)
+    with database.reading() as session:
+        if not wanted.result:
+            hits = _with_words(wanted, words) if words else _all(wanted)
+            return Found([*dict.fromkeys(_keys(session, hits))], None)
+        keys = _keys(session, _with_result(wanted))
+        if words and keys:
+            with_words = set(_keys(session, _with_words(wanted, words)))
+            keys = [key for key in keys if key in with_words]
+    return Found([*dict.fromkeys(keys)], len(keys) if wanted.counts_questions else None)
+
+
+def channels_in_use(database: Database) -> list[Channel]:
+    places = select(col(ConversationRow.platform), col(ConversationRow.channel)).distinct()
+    with database.reading() as session:
+        rows = session.connection().execute(places.where(col(ConversationRow.direct) == false()))
+        return [(platform, channel) for platform, channel in rows]
+
+
+def platforms_with_direct_messages(database: Database) -> list[str]:
+    platforms = select(col(ConversationRow.platform)).where(col(ConversationRow.direct) == true())
+    with database.reading() as session:
+        return list(session.connection().scalars(platforms.distinct()))
+
+
+def _keys(session: Session, hits: Hits) -> list[str]:
+    key, at = union_all(*hits).subquery().c
+    # SQLAlchemy's rows would cost more than the query does.
+    with session.connection().execute(select(key).order_by(at.desc())) as result:
+        return [row[0] for row in result.cursor.fetchall()]
+
+
+def _all(wanted: Wanted) -> Hits:
+    started = col(ConversationRow.created_at)
+    # An erased person's thread has no asker.
+    threads = select(chat_key(ConversationRow.id), started).where(
+        col(ConversationRow.asker) != "", *_place(wanted), *wanted.during(started)
+    )
+    hits = [threads, _answers(wanted, col(AnswerRow.conversation_id).is_(None))]
+    if wanted.first_day:  # older threads that went on in the period
+        start = datetime.combine(wanted.first_day, time.min, UTC)
+        older = select(col(ConversationRow.id)).where(started < start)
+        is_older = older.where(col(ConversationRow.id) == MessageRow.conversation_id).exists()
+        hits.append(_messages(wanted, is_older))
+    return hits
+
+
+def _with_words(wanted: Wanted, words: list[str]) -> Hits:
+    return [_answers(wanted, answer_leads_to(words)), _messages(wanted, message_leads_to(words))]
+
+
+def _with_result(wanted: Wanted) -> Hits:
+    if wanted.result == STAFF_TRIES:
+        return [_answers(wanted, is_a_staff_try())]
+    if wanted.result == WAITING:
+        unresolved = [HandoverState.OPEN.value, HandoverState.CLAIMED.value]
+        return [_handovers(wanted, col(HandoverRow.state).in_(unresolved))]
+    straight = _handovers(wanted, went_straight_to_a_person())
+    if wanted.result == QUESTIONS:
+        return [_answers(wanted, is_counted()), straight]
+    result, first, last = Result(wanted.result), wanted.first_day, wanted.last_day
+    in_bulk = not first or ((last or datetime.now(UTC).date()) - first).days >= BULK_DAYS
+    answers = _answers(wanted, has_result(result, in_bulk), is_counted())
+    return [answers, straight] if result is Result.HANDED_OVER else [answers]
+
+
+def _answers(wanted: Wanted, *conditions: ColumnElement[bool]) -> Select[Any]:
+    at = col(AnswerRow.created_at)
+    hits = select(answer_key(), at).where(*wanted.during(at), *conditions)
+    if wanted.channels is not None or wanted.direct:
+        return hits.where(*_in_place(wanted, AnswerRow.conversation_id))
+    return hits.where(col(AnswerRow.origin) == wanted.platform) if wanted.platform else hits
+
+
+def _messages(wanted: Wanted, condition: ColumnElement[bool]) -> Select[Any]:
+    return _in_chat(wanted, MessageRow.conversation_id, MessageRow.received_at).where(condition)
+
+
+def _handovers(wanted: Wanted, condition: ColumnElement[bool]) -> Select[Any]:
+    return _in_chat(wanted, HandoverRow.conversation_id, HandoverRow.created_at).where(condition)
+
+
+def _in_chat(wanted: Wanted, conversation_id: Any, at: Any) -> Select[Any]:
+    hits = select(chat_key(conversation_id), at)
+    return hits.where(*wanted.during(at), *_in_place(wanted, conversation_id))
+
+
+def _in_place(wanted: Wanted, conversation_id: Any) -> list[ColumnElement[bool]]:
+    if not (place := _place(wanted)):
+        return []
+    # The sum keeps SQLite from starting at the threads, and fetching each one's rows whole.
+    return [(conversation_id + 0).in_(select(col(ConversationRow.id)).where(*place))]
+
+
+def _place(wanted: Wanted) -> list[ColumnElement[bool]]:
+    platform, channel = col(ConversationRow.platform), col(ConversationRow.channel)
+    conditions = [platform == wanted.platform] if wanted.platform else []
+    if wanted.channels is not None:
+        conditions.append(tuple_(platform, channel).in_(wanted.channels))
+    if wanted.direct:
+        conditions.append(col(ConversationRow.direct) == true())
+    return conditions
