@@ -20,6 +20,7 @@ from bot.setup.progress import drafts_waiting, last_try
 from bot.setup.stored import StoredSettings, entries
 from bot.setup.team import ROLES
 from bot.staff.audit import LARGEST_ID
+from retrieval.documents import Audience
 from retrieval.library import Library
 from storage.database import Database
 from storage.errors import DeskhandError
@@ -51,6 +52,7 @@ class SetupPages:
     catalog: Catalog
     library: Library
     fitted_threshold: float
+    serves_an_api: bool
 
     def routes(self) -> APIRouter:
         router = APIRouter()
@@ -61,6 +63,13 @@ class SetupPages:
             return self.draw(request, request.url.path, Refusal(), changed, before)
 
         return router
+
+    async def remind(self, request: Request) -> None:
+        """A dependency: until customers can reach the bot, each page leads back to the guide."""
+        request.state.unfinished = not self.serves_an_api and not any(
+            each.chat and (each.channels or each.staff_channel)
+            for each in self.stored.settings.platforms().values()
+        )
 
     def draw(
         self, request: Request, path: str, refusal: Refusal, changed: int = 0, before: int = 0
@@ -104,6 +113,7 @@ class SetupPages:
         watched = [(each, c) for each in standings for c in each.settings.channels]
         return {
             "counts": self.library.counts(),
+            "public": self.library.counts(Audience.PUBLIC),
             "last_try": last_try(self.database, CONSOLE),
             "drafts": drafts_waiting(self.database),
             "shadowed": [(each, c) for each, c in watched if c.mode is Mode.SHADOW],
