@@ -35,20 +35,15 @@ def action_routes(desk: Desk) -> APIRouter:
 
 def showing(action: ActionRow, back: str) -> Response:
     """Back to the page, which says what was done and offers to undo it."""
-    return go_to(with_notice(own_page(back, "/review"), did=action.id))
+    again = {"done": "before"} if action.is_repeat else {}
+    return go_to(with_notice(own_page(back, "/review"), did=action.id, **again))
 
 
 def notices(review: Review) -> Callable[..., None]:
     def load(request: Request, did: RowId = None) -> None:
         request.state.held = sum(each.count for each in review.held())
-        request.state.pause = _standing_pause(review)
+        request.state.pause = review.pause()
         if did is not None:
             request.state.did = review.action(did)
 
     return load
-
-
-def _standing_pause(review: Review) -> ActionRow | None:
-    if not review.is_paused():
-        return None
-    return next((done for done in review.actions(1000) if done.details.get("paused")), None)
