@@ -62,8 +62,7 @@ class Figures:
             "not_sure": self.counts[Result.NOT_SURE],
             "results": _exported(self.counts),
             "days": [
-                {"day": day.isoformat()} | _exported(counts)
-                for day, counts in self.by_day.items()
+                {"day": day.isoformat()} | _exported(counts) for day, counts in self.by_day.items()
             ],
         }
 
@@ -89,7 +88,9 @@ def figures_for(
     asked = (is_counted(), col(AnswerRow.created_at).between(*period))
     result = result_of_answer(in_bulk).label("result")
     answers = select(day, result, func.count(), func.count().filter(is_sample))
-    said_so = select(func.count()).where(*asked, has_result(Result.HELPFUL, in_bulk), ~voted_up(in_bulk))
+    said_so = select(func.count()).where(
+        *asked, has_result(Result.HELPFUL, in_bulk), ~voted_up(in_bulk)
+    )
     handed_on = UtcDay(HandoverRow.created_at)
     handovers = select(handed_on, func.count()).where(
         col(HandoverRow.created_at).between(*period), went_straight_to_a_person()

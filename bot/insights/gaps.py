@@ -10,8 +10,9 @@ from sqlmodel import col, select
 
 from bot.answers import Outcome
 from bot.insights.clusters import Clusterer
-from bot.insights.figures import confirmed_helpful, start_of
+from bot.insights.figures import start_of
 from bot.insights.origins import asked_by_a_customer, is_a_question
+from bot.insights.results import confirmed_helpful
 from bot.staff.closures import left_gaps
 from bot.store.tables import ERASED, EXPIRED, AnswerRow, ConversationRow, VoteRow
 from retrieval.tables import WordingRow

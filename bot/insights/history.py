@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
-from bot.insights.origins import is_a_question
+from bot.insights.origins import is_a_question, is_a_staff_try
 from bot.staff.tables import VerdictRow
 from bot.store.answers import LoggedAnswer, load_answer
 from bot.store.tables import AnswerRow, ConversationRow
@@ -28,9 +28,10 @@ class AnswerDetails:
     """By source and id, the documents that it ranked and that are still stored."""
 
 
-def recent_questions(database: Database, before: str, limit: int) -> list[AnswerRow]:
-    """Newest first, from below the answer `before` if there is one."""
-    newest = select(AnswerRow).where(is_a_question()).order_by(col(AnswerRow.created_at).desc())
+def recent_questions(database: Database, before: str, limit: int) -> list[tuple[AnswerRow, bool]]:
+    """Newest first, from below the answer `before` if there is one. True marks staff tries."""
+    newest = select(AnswerRow, is_a_staff_try()).where(is_a_question())
+    newest = newest.order_by(col(AnswerRow.created_at).desc())
     with database.reading() as session:
         if last_seen := session.get(AnswerRow, before):
             newest = newest.where(AnswerRow.created_at < last_seen.created_at)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import and_, exists, or_
 from sqlmodel import Session, col, func, select
 
-from bot.insights.figures import voted_down
+from bot.insights.results import voted_down
 from bot.staff.listing import EVERYTHING, Listing, stretch_of
 from bot.staff.tables import VerdictRow
 from bot.staff.teaching.lessons import PROPOSED_FOR, settled_since

@@ -109,7 +109,6 @@ class AnswerRow(SQLModel, table=True):
             *("conversation_id", "first_id", "id"),
         ),
         Index("ix_answers_helped", "helped", "id"),
-        Index("ix_answers_outcomes", "id", "outcome"),
     )
 
     id: str = Field(primary_key=True)

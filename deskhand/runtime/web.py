@@ -10,6 +10,7 @@ from adapters.web.console.actions import action_routes, notices
 from adapters.web.console.answers import answer_routes
 from adapters.web.console.articles import article_routes
 from adapters.web.console.ask import ask_routes
+from adapters.web.console.conversations import conversation_routes
 from adapters.web.console.cookies import Cookies
 from adapters.web.console.gaps import gap_routes
 from adapters.web.console.library import library_routes
@@ -128,6 +129,7 @@ def _pages(app: Application, workflow: Workflow, connections: Connections) -> AP
         write_routes(app.database, desk, workflow.proposals, approved),
         wording_routes(app.database, desk, lambda: app.search),
         overview_routes(app.database),
+        conversation_routes(app.database, app.settings),
         source_routes(app.catalog, app.library, review, app.settings.sync_minutes),
         setup.routes(),
         form_routes(setup),

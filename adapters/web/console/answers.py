@@ -10,6 +10,7 @@ from adapters.web.console.matches import asked_terms, shared_words
 from adapters.web.console.reasons import explanation_of
 from adapters.web.markdown import marked
 from adapters.web.pages import go_to, page
+from bot.insights.conversations.follow_ups import try_up_to
 from bot.insights.history import details_of
 from bot.insights.origins import CONSOLE
 from bot.store.votes import record_vote
@@ -37,6 +38,7 @@ def answer_routes(database: Database, terms: Terms, weights: Weights) -> APIRout
             "answer",
             logged=details.logged,
             answer=answer,
+            tried=try_up_to(database, answer.id),
             conversation=details.conversation,
             explanation=explanation_of(answer, weights),
             words=shared_words(answer, terms),

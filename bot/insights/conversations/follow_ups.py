@@ -39,5 +39,7 @@ def try_up_to(database: Database, answer_id: str) -> Try | None:
             return None
         key = key_of(last)
         rows = session.exec(select(AnswerRow).where(answers_in([key]))).all()
-    earlier = sorted((r for r in rows if r.created_at <= last.created_at), key=lambda r: r.created_at)
+    earlier = sorted(
+        (r for r in rows if r.created_at <= last.created_at), key=lambda r: r.created_at
+    )
     return Try(key, earlier[-LATEST_ANSWERS:])

@@ -66,14 +66,18 @@ def _add_chats(session: Session, found: dict[str, Summary]) -> set[str | None]:
     ids = [int(key) for key in found if is_in_chat(key)]
     for row in session.exec(select(ConversationRow).where(col(ConversationRow.id).in_(ids))):
         found[str(row.id)].conversation, found[str(row.id)].origin = row, row.platform
-    messages = session.exec(select(MessageRow).where(col(MessageRow.conversation_id).in_(ids))).all()
+    messages = session.exec(
+        select(MessageRow).where(col(MessageRow.conversation_id).in_(ids))
+    ).all()
     for message in messages:
         summary = found[str(message.conversation_id)]
         summary.said.append((message.received_at, words_in(message)))
         if summary.conversation and message.author == summary.conversation.asker:
             summary.customer = message.content["author"].get("name") or summary.customer
     handovers = select(HandoverRow, went_straight_to_a_person())
-    for handover, straight in session.exec(handovers.where(col(HandoverRow.conversation_id).in_(ids))):
+    for handover, straight in session.exec(
+        handovers.where(col(HandoverRow.conversation_id).in_(ids))
+    ):
         summary = found[str(handover.conversation_id)]
         summary.customer = summary.customer or handover.customer_name
         summary.said = summary.said or [(handover.created_at, handover.question)]

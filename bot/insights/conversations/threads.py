@@ -14,6 +14,7 @@ from bot.answers import offer_id
 from bot.chat import Message
 from bot.insights.conversations.keys import answers_in, is_in_chat, key_of
 from bot.insights.figures import is_counted
+from bot.insights.origins import is_a_staff_try
 from bot.insights.results import Result, result_of_answer
 from bot.staff.handover.handovers import unresolved_handover
 from bot.staff.handover.signed_replies import can_reply
@@ -64,6 +65,7 @@ class Entry:
     aside: bool = False
     answer: AnswerRow | None = None
     result: Result | None = None
+    is_a_staff_try: bool = False
     posted: Posted | None = None
     """None for what was written in the chat itself, or never meant to be posted."""
 
@@ -76,6 +78,10 @@ class Thread:
     handover: HandoverRow | None = None
     """An unresolved one."""
     silenced: bool = False
+
+    @property
+    def is_a_staff_try(self) -> bool:
+        return any(entry.is_a_staff_try for entry in self.entries)
 
     @property
     def takes_replies(self) -> bool:
@@ -112,7 +118,9 @@ def _in_chat(session: Session, conversation: ConversationRow) -> Iterator[Entry]
     threads = session.exec(select(ConversationRow).where(same_exchange(conversation))).all()
     ids, place = [each.id for each in threads], f"{conversation.platform}:{conversation.channel}:"
     queues = [place + each.thread for each in threads] + [place] * conversation.direct
-    messages = session.exec(select(MessageRow).where(col(MessageRow.conversation_id).in_(ids))).all()
+    messages = session.exec(
+        select(MessageRow).where(col(MessageRow.conversation_id).in_(ids))
+    ).all()
     relayed = {row.id for row in messages if row.from_staff}
     answer_ids = select(AnswerRow.id).where(col(AnswerRow.conversation_id).in_(ids))
     theirs = select(DeliveryRow).where(
@@ -166,13 +174,22 @@ def _answers(
     session: Session, keys: list[str], asked: set[str | None], posts: dict[object, Posted]
 ) -> Iterator[Entry]:
     """With their questions, unless they are among those `asked` in a stored message."""
-    answers = select(AnswerRow, is_counted(), result_of_answer()).where(answers_in(keys))
-    for row, counted, name in session.exec(answers).all():
+    answers = select(AnswerRow, is_counted(), is_a_staff_try(), result_of_answer())
+    for row, counted, tried, name in session.exec(answers.where(answers_in(keys))).all():
         at, where = row.created_at, row.conversation_id
         if row.id not in asked and row.id == offer_id(row.id):
             yield Entry("customer", at, row.question, where)
         result = Result(name) if counted else None
-        yield Entry("bot", at, row.text, where, answer=row, result=result, posted=posts.get(row.id))
+        yield Entry(
+            "bot",
+            at,
+            row.text,
+            where,
+            answer=row,
+            result=result,
+            is_a_staff_try=bool(tried),
+            posted=posts.get(row.id),
+        )
 
 
 def _posted(parts: Sequence[DeliveryRow], banner: str) -> Posted:

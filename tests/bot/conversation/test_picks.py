@@ -3,7 +3,7 @@
 import pytest
 from sqlmodel import update
 
-from bot.insights.figures import Result, figures_for
+from bot.insights.figures import BULK_DAYS, Result, figures_for
 from bot.store.tables import ERASED, AnswerRow, MessageRow
 from retrieval.tables import DocumentRow
 from tests.bot.fixtures import EXPORT
@@ -18,7 +18,9 @@ async def start_unsure(bot):
 
 
 def results(bot):
-    return {result: n for result, n in figures_for(bot.app.database, 2).counts.items() if n}
+    counts = figures_for(bot.app.database, 2).counts
+    assert counts == figures_for(bot.app.database, BULK_DAYS).counts
+    return {result: n for result, n in counts.items() if n}
 
 
 @on_both_platforms
@@ -47,7 +49,7 @@ async def test_a_press_posts_the_article_once_also_after_a_restart(platform, bot
     _, _, picked, gone = platform.posts
     assert picked.thread == said.id and f"[1] {second[3:]}" in picked.text
     assert "not sure" not in picked.text and "no longer available" in gone.text
-    assert results(bot) == {Result.DECLINED: 1}
+    assert results(bot) == {Result.NOT_SURE: 1}
     await bot.press(picked, "👍 Helpful")
     assert results(bot) == {Result.HELPFUL: 1}
 

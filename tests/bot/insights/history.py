@@ -7,6 +7,7 @@ from bot.answers import Answer, Outcome, Question
 from bot.chat import Message, Person
 from bot.staff.tables import HandoverRow
 from bot.store.answers import record_answer
+from bot.store.conversations import file_message
 from bot.store.json_columns import to_column
 from bot.store.tables import AnswerRow, ConversationRow, MessageRow
 from bot.store.votes import cast_vote
@@ -50,6 +51,15 @@ def in_chat(database, answer, votes=None, days_ago=0, shown=True, asker=CUSTOMER
         for person, up in (votes or {}).items():
             cast_vote(session, answer.id, person, up)
     return conversation
+
+
+def say(database, conversation, text):
+    """The asker writes something that gets no answer. Returns the message's id."""
+    where = (conversation.platform, conversation.channel, secrets.token_hex(4), conversation.thread)
+    message = Message(*where, Person(conversation.asker), text, now())
+    with database.writing() as session:
+        file_message(session, conversation, message).waiting = False
+    return message.id
 
 
 def outside_chat(database, answer, origin, votes=None):

@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.web.charts import BOTTOM, TOP, chart_of
-from bot.insights.figures import figures_for
+from bot.insights.figures import BULK_DAYS, figures_for
 from bot.insights.report import weekly_report
 from tests.bot.insights.history import CUSTOMER, canned, hand_over, in_chat, outside_chat
 
@@ -19,7 +19,8 @@ def results(database, days=7):
         ("answered", {"UAGENT": True, "console:Agent": True}, True, "no_response"),
         ("answered", {CUSTOMER: False, "UOTHER": True}, True, "unhelpful"),
         ("answered", {}, False, "declined"),
-        ("suggested", {}, True, "declined"),
+        ("suggested", {}, True, "not_sure"),
+        ("suggested", {}, False, "declined"),
         ("suggested", {CUSTOMER: True}, True, "confirmed_helpful"),
         ("declined", {CUSTOMER: True}, True, "declined"),
         ("failed", {}, True, "declined"),
@@ -27,7 +28,7 @@ def results(database, days=7):
 )
 def test_each_question_has_one_result(database, outcome, votes, shown, result):
     in_chat(database, canned(outcome=outcome), votes, shown=shown)
-    assert results(database) == {result: 1}
+    assert results(database) == results(database, BULK_DAYS) == {result: 1}
 
 
 def test_handovers_count_once_with_or_without_an_answer(either_database):

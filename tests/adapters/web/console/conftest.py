@@ -40,6 +40,9 @@ class Chat:
     def __init__(self, portal, server):
         self._portal, self._server = portal, server
 
+    def call(self, function, *arguments):
+        return self._portal.call(function, *arguments)
+
     def __getattr__(self, name):
         found = getattr(self._server, name)
         if asyncio.iscoroutinefunction(found):
