@@ -16,7 +16,7 @@ from bot.staff.tables import HandoverRow
 from bot.store.offers import is_pick
 from bot.store.tables import AnswerRow
 from storage.database import Database
-from storage.expressions import UtcDay
+from storage.expressions import UtcDay, plain_rows
 from storage.values import now
 
 # From so many days on, reading every vote once is quicker than looking up each answer's.
@@ -86,8 +86,7 @@ def figures_for(
     in_bulk = days >= BULK_DAYS
     day, is_sample = UtcDay(AnswerRow.created_at), col(AnswerRow.origin) == SAMPLE
     asked = (is_counted(), col(AnswerRow.created_at).between(*period))
-    result = result_of_answer(in_bulk).label("result")
-    answers = select(day, result, func.count(), func.count().filter(is_sample))
+    answers = select(day, result_of_answer(in_bulk), is_sample).where(*asked)
     said_so = select(func.count()).where(
         *asked, has_result(Result.HELPFUL, in_bulk), ~voted_up(in_bulk)
     )
@@ -97,9 +96,10 @@ def figures_for(
     )
     samples = 0
     with database.reading() as session:
-        for on, name, count, sampled in session.exec(answers.where(*asked).group_by(day, "result")):
-            by_day[on][Result(name)] += count
-            samples += sampled
+        # Grouping in SQL would sort them, and work the results out twice.
+        for (on, name, sampled), count in Counter(plain_rows(session, answers)).items():
+            by_day[date.fromisoformat(str(on))][Result(name)] += count
+            samples += count * sampled
         for on, count in session.exec(handovers.group_by(handed_on)):
             by_day[on][Result.HANDED_OVER] += count
         return Figures(by_day, samples, session.exec(said_so).one() if with_words else 0)

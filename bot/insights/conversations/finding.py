@@ -1,23 +1,32 @@
 """Which conversations meet a search and its filters."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, false, select, true, tuple_, union_all
 from sqlmodel import Session, col
 
-from bot.insights.conversations.keys import answer_key, chat_key
-from bot.insights.conversations.words import answer_leads_to, message_leads_to, words_of
+from bot.insights.conversations.keys import answer_key, chat_key, is_in_chat
+from bot.insights.conversations.words import (
+    answer_leads_to,
+    message_leads_to,
+    rarest_first,
+    words_of,
+)
 from bot.insights.figures import BULK_DAYS, is_counted
 from bot.insights.origins import is_a_staff_try
 from bot.insights.results import Result, has_result, went_straight_to_a_person
 from bot.staff.tables import HandoverRow, HandoverState
 from bot.store.tables import AnswerRow, ConversationRow, MessageRow
 from storage.database import Database
+from storage.expressions import plain_rows
 
 # Beside the results: all that Overview counts, what it leaves out, and what needs an agent.
 QUESTIONS, STAFF_TRIES, WAITING = "questions", "staff", "waiting"
+# A search for words stops at so many messages and answers, newest first.
+MOST_MATCHES = 2_000
 
 Channel = tuple[str, str]
 """With its platform."""
@@ -34,6 +43,8 @@ class Wanted:
     platform: str = ""
     channels: tuple[Channel, ...] | None = None
     direct: bool = False
+    among: Collection[str] | None = None
+    """Keys that spare looking at other chats."""
 
     @property
     def counts_questions(self) -> bool:
@@ -53,19 +64,22 @@ class Found:
     """By their latest match, newest first."""
     questions: int | None
     """How many questions have the wanted result, as Overview counts. A thread can hold several."""
+    is_cut: bool = False
+    """Older matches of the words were left out."""
 
 
 def find(database: Database, wanted: Wanted) -> Found:
-    words = words_of(wanted.words)
+    is_cut = False
     with database.reading() as session:
-        if not wanted.result:
-            hits = _with_words(wanted, words) if words else _all(wanted)
-            return Found([*dict.fromkeys(_keys(session, hits))], None)
-        keys = _keys(session, _with_result(wanted))
-        if words and keys:
-            with_words = set(_keys(session, _with_words(wanted, words)))
-            keys = [key for key in keys if key in with_words]
-    return Found([*dict.fromkeys(keys)], len(keys) if wanted.counts_questions else None)
+        if words := words_of(wanted.words):
+            keys, is_cut = _with_words(session, wanted, rarest_first(session, words))
+            if wanted.result and keys:
+                among = set(keys)
+                hits = _with_result(replace(wanted, among=among))
+                keys = [key for key in _keys(session, hits) if key in among]
+        else:
+            keys = _keys(session, _with_result(wanted) if wanted.result else _all(wanted))
+    return Found([*dict.fromkeys(keys)], len(keys) if wanted.counts_questions else None, is_cut)
 
 
 def channels_in_use(database: Database) -> list[Channel]:
@@ -83,9 +97,7 @@ def platforms_with_direct_messages(database: Database) -> list[str]:
 
 def _keys(session: Session, hits: Hits) -> list[str]:
     key, at = union_all(*hits).subquery().c
-    # SQLAlchemy's rows would cost more than the query does.
-    with session.connection().execute(select(key).order_by(at.desc())) as result:
-        return [row[0] for row in result.cursor.fetchall()]
+    return [row[0] for row in plain_rows(session, select(key).order_by(at.desc()))]
 
 
 def _all(wanted: Wanted) -> Hits:
@@ -103,8 +115,17 @@ def _all(wanted: Wanted) -> Hits:
     return hits
 
 
-def _with_words(wanted: Wanted, words: list[str]) -> Hits:
-    return [_answers(wanted, answer_leads_to(words)), _messages(wanted, message_leads_to(words))]
+def _with_words(session: Session, wanted: Wanted, words: list[str]) -> tuple[list[str], bool]:
+    """The keys, and whether older matches were left out."""
+    hits: list[tuple[str, datetime]] = []
+    for each in (
+        _answers(wanted, answer_leads_to(words)),
+        _messages(wanted, message_leads_to(words)),
+    ):
+        newest = each.order_by(each.selected_columns[1].desc()).limit(MOST_MATCHES + 1)
+        hits += session.connection().execute(newest).tuples()
+    hits.sort(key=lambda hit: hit[1], reverse=True)
+    return [key for key, _ in hits[:MOST_MATCHES]], len(hits) > MOST_MATCHES
 
 
 def _with_result(wanted: Wanted) -> Hits:
@@ -118,13 +139,21 @@ def _with_result(wanted: Wanted) -> Hits:
         return [_answers(wanted, is_counted()), straight]
     result, first, last = Result(wanted.result), wanted.first_day, wanted.last_day
     in_bulk = not first or ((last or datetime.now(UTC).date()) - first).days >= BULK_DAYS
-    answers = _answers(wanted, has_result(result, in_bulk), is_counted())
+    answers = _answers(wanted, has_result(result, in_bulk and not wanted.among), is_counted())
     return [answers, straight] if result is Result.HANDED_OVER else [answers]
 
 
 def _answers(wanted: Wanted, *conditions: ColumnElement[bool]) -> Select[Any]:
     at = col(AnswerRow.created_at)
     hits = select(answer_key(), at).where(*wanted.during(at), *conditions)
+    if wanted.among:  # they are in the wanted place already
+        chats = [int(key) for key in wanted.among if is_in_chat(key)]
+        others = [key for key in wanted.among if not is_in_chat(key)]
+        return hits.where(
+            col(AnswerRow.conversation_id).in_(chats)
+            | col(AnswerRow.id).in_(others)
+            | col(AnswerRow.first_id).in_(others)
+        )
     if wanted.channels is not None or wanted.direct:
         return hits.where(*_in_place(wanted, AnswerRow.conversation_id))
     return hits.where(col(AnswerRow.origin) == wanted.platform) if wanted.platform else hits

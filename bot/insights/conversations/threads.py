@@ -89,7 +89,7 @@ class Thread:
 
 
 def thread_of(database: Database, key: str) -> Thread | None:
-    """`key` may also be the id of any answer in it. A DM is shown whole, as its customer sees it."""
+    """`key` may be the id of any answer in it. A DM is shown whole, as its customer sees it."""
     if not _KEY.fullmatch(key):
         return None
     with database.reading() as session:
@@ -98,7 +98,7 @@ def thread_of(database: Database, key: str) -> Thread | None:
                 return None
             key = key_of(answer)
         if not is_in_chat(key):
-            return Thread(key, _in_order(_answers(session, [key], set(), {})))
+            return Thread(key, _in_order(_answers(session, [key], {}, {})))
         if (conversation := session.get(ConversationRow, int(key))) is None:
             return None
         return Thread(
@@ -152,7 +152,7 @@ def _in_chat(session: Session, conversation: ConversationRow) -> Iterator[Entry]
             yield Entry("handover", each.resolved_at, resolved, each.conversation_id)
     for row in messages:
         yield _message(row, names[row.author], posts.get(row.id))
-    asked = {row.answer_id for row in messages}
+    asked = {row.answer_id: row.received_at for row in sorted(messages, key=lambda row: row.id)}
     yield from _answers(session, [str(each) for each in ids], asked, posts)
 
 
@@ -171,12 +171,16 @@ def _message(row: MessageRow, known_as: str, posted: Posted | None) -> Entry:
 
 
 def _answers(
-    session: Session, keys: list[str], asked: set[str | None], posts: dict[object, Posted]
+    session: Session,
+    keys: list[str],
+    asked: dict[str | None, datetime],
+    posts: dict[object, Posted],
 ) -> Iterator[Entry]:
     """With their questions, unless they are among those `asked` in a stored message."""
     answers = select(AnswerRow, is_counted(), is_a_staff_try(), result_of_answer())
     for row, counted, tried, name in session.exec(answers.where(answers_in(keys))).all():
-        at, where = row.created_at, row.conversation_id
+        # Replicas' clocks differ, and an answer must not stand before its question.
+        at, where = max(row.created_at, asked.get(row.id, row.created_at)), row.conversation_id
         if row.id not in asked and row.id == offer_id(row.id):
             yield Entry("customer", at, row.question, where)
         result = Result(name) if counted else None

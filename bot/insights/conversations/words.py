@@ -5,16 +5,25 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Text, and_, case, cast, exists, false, or_
 from sqlalchemy.orm import aliased
-from sqlmodel import col, func
+from sqlmodel import Session, col, func, select
 
+from bot.answers import ID_LENGTH
 from bot.store.tables import ERASED, EXPIRED, AnswerRow, MessageRow
-from storage.expressions import holds
+from storage.expressions import ascii_run, holds
+
+SAMPLED = 300
 
 
 def words_of(query: str) -> list[str]:
-    """The longest first: it is likely the rarest, and only its rows are read for the others."""
     words = (word.strip("\"'“”‘’.,;:!?¿¡()") or word for word in query.split())
-    return sorted(dict.fromkeys(words), key=len, reverse=True)
+    return list(dict.fromkeys(words))
+
+
+def rarest_first(session: Session, words: Sequence[str]) -> list[str]:
+    """Judged by the latest answers. Only the first word's rows are read for the others."""
+    latest = select(AnswerRow.question, AnswerRow.text).order_by(col(AnswerRow.created_at).desc())
+    sample = ["\n".join(row).lower() for row in session.exec(latest.limit(SAMPLED))]
+    return sorted(words, key=lambda w: (sum(w.lower() in text for text in sample), -len(w)))
 
 
 def answer_leads_to(words: Sequence[str]) -> ColumnElement[bool]:
@@ -35,12 +44,17 @@ def answer_leads_to(words: Sequence[str]) -> ColumnElement[bool]:
 
 def message_leads_to(words: Sequence[str]) -> ColumnElement[bool]:
     others = (_in_chat(MessageRow, word) for word in words[1:])
-    return and_(_in_message(MessageRow, words[0]), *others)
+    each = aliased(MessageRow)
+    unanswered = select(each.id).where(_is_no_question(each))
+    return and_(col(MessageRow.id).in_(unanswered), _in_message(MessageRow, words[0]), *others)
 
 
 def _in_chat(row: Any, word: str) -> ColumnElement[bool]:
     answer, message = aliased(AnswerRow), aliased(MessageRow)
-    found = ((answer, _in_answer(answer, word)), (message, _in_message(message, word, False)))
+    found = (
+        (answer, _in_answer(answer, word)),
+        (message, and_(_is_no_question(message), _in_message(message, word))),
+    )
     return or_(
         *(
             exists().where(other.conversation_id == row.conversation_id, has).correlate(row)
@@ -55,11 +69,14 @@ def _in_answer(answer: Any, word: str) -> ColumnElement[bool]:
     return and_(or_(holds(answer.question, word), holds(answer.text, word)), is_kept)
 
 
-def _in_message(message: Any, word: str, by_index: bool = True) -> ColumnElement[bool]:
-    """Only those without an answer: the others' words are that answer's question."""
+def _in_message(message: Any, word: str) -> ColumnElement[bool]:
     texts = (message.content[name].as_string() for name in ("text", "title", "quoted"))
     has: ColumnElement[bool] = or_(*(holds(text, word) for text in texts))
-    if word.isascii() and word.isalnum():  # JSON spells it as it is, which spares parsing
-        has = case((holds(cast(message.content, Text), word), has), else_=false())
-    answer_id = message.answer_id
-    return and_(answer_id.is_(None) if by_index else func.coalesce(answer_id, "") == "", has)
+    if run := ascii_run(word):  # JSON spells that as it is, which spares parsing
+        has = case((holds(cast(message.content, Text), run), has), else_=false())
+    return has
+
+
+def _is_no_question(message: Any) -> ColumnElement[bool]:
+    """The words of any other message are found as its answer's question."""
+    return func.coalesce(func.length(message.answer_id), 0) != ID_LENGTH

@@ -87,7 +87,7 @@ def test_a_reply_arrives_once_and_is_called_sent_only_then(sample_home, serve, c
 
     stall = chat.stall_next_post()
     for form in (waiting, waiting, console.open(link["href"])):
-        console.press(form, "Send reply", text="Locked *it* <b>")
+        console.press(form, "Send reply", text="Locked [it](#) <b>")
     assert states() == ["Not sent yet"]
     assert console.app.database.get(HandoverRow, 1).agent == "Ana"
     withdrawn = console.press(console.open(link["href"]), "Send reply", text="Oops")
@@ -96,7 +96,7 @@ def test_a_reply_arrives_once_and_is_called_sent_only_then(sample_home, serve, c
     chat.until(lambda: len(chat.posts_after(request)) == 2)
     chat.call(eventually, lambda: states() == ["Sent", "Cancelled, not sent"], "its state")
     assert [post.text for post in chat.posts_after(request)[1:]] == [
-        "Ana · Support team: Locked *it* <b>"
+        "Ana · Support team: Locked [it](#) <b>"
     ]
 
     stale = console.open(link["href"])
