@@ -123,7 +123,7 @@ def _with_words(session: Session, wanted: Wanted, words: list[str]) -> tuple[lis
         _messages(wanted, message_leads_to(words)),
     ):
         newest = each.order_by(each.selected_columns[1].desc()).limit(MOST_MATCHES + 1)
-        hits += session.connection().execute(newest).tuples()
+        hits += [(key, at) for key, at in session.connection().execute(newest)]
     hits.sort(key=lambda hit: hit[1], reverse=True)
     return [key for key, _ in hits[:MOST_MATCHES]], len(hits) > MOST_MATCHES
 

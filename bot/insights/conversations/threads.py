@@ -25,12 +25,14 @@ from bot.store.json_columns import from_column
 from bot.store.tables import (
     HELD,
     AnswerRow,
+    CitationRow,
     ConversationRow,
     DeliveryKind,
     DeliveryRow,
     DeliveryState,
     MessageRow,
 )
+from retrieval.tables import SuspensionRow
 from storage.database import Database
 
 _KEY = re.compile(r"[0-9]{1,9}|[0-9a-f]{12,40}")
@@ -65,6 +67,7 @@ class Entry:
     aside: bool = False
     answer: AnswerRow | None = None
     result: Result | None = None
+    cites_outdated: bool = False
     is_a_staff_try: bool = False
     posted: Posted | None = None
     """None for what was written in the chat itself, or never meant to be posted."""
@@ -178,6 +181,9 @@ def _answers(
 ) -> Iterator[Entry]:
     """With their questions, unless they are among those `asked` in a stored message."""
     answers = select(AnswerRow, is_counted(), is_a_staff_try(), result_of_answer())
+    outdated = select(CitationRow.answer_id).join(AnswerRow).where(answers_in(keys))
+    is_suspended = col(CitationRow.version).in_(select(SuspensionRow.version))
+    citing = set(session.exec(outdated.where(is_suspended)))
     for row, counted, tried, name in session.exec(answers.where(answers_in(keys))).all():
         # Replicas' clocks differ, and an answer must not stand before its question.
         at, where = max(row.created_at, asked.get(row.id, row.created_at)), row.conversation_id
@@ -191,6 +197,7 @@ def _answers(
             where,
             answer=row,
             result=result,
+            cites_outdated=row.id in citing,
             is_a_staff_try=bool(tried),
             posted=posts.get(row.id),
         )

@@ -63,6 +63,8 @@ def test_a_follow_up_has_its_context_and_stays_a_staff_try(console):
     found = console.open("/conversations?q=refund+until")
     assert listed(found) == ["Can I get a refund?"] and "Staff try" in text_of(found)
     assert len(page_of(console.open(f"/conversations/{row.id}")).select(".thread li.card")) == 4
+    console.press(second, "Outdated")
+    assert "A source is now outdated" in text_of(console.open(f"/conversations/{row.id}"))
     assert "No questions in this period" in text_of(console.open("/overview"))
     in_chat(console.app.database, theirs := canned())
     assert console.press(first, "Follow up", question="And?", follows=theirs.id).status_code == 404
@@ -98,6 +100,13 @@ def test_a_reply_arrives_once_and_is_called_sent_only_then(sample_home, serve, c
     assert [post.text for post in chat.posts_after(request)[1:]] == [
         "Ana · Support team: Locked [it](#) <b>"
     ]
+
+    if not direct:
+        chat.shut_out_of(chat.support)
+        console.press(console.open(link["href"]), "Send reply", text="Still there?")
+        chat.call(
+            eventually, lambda: states()[2] == "Not sent: the bot cannot post there", "a hold"
+        )
 
     stale = console.open(link["href"])
     console.press(stale, "Resolve")
