@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Boolean, ColumnElement, Date, Integer, Select, and_, or_
+from sqlalchemy import Boolean, ColumnElement, Date, Executable, and_, func, or_
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -16,25 +16,18 @@ class UtcDay(FunctionElement[Any]):
     inherit_cache = True
 
 
-class _Like(FunctionElement[bool]):
+class _ByDialect(FunctionElement[bool]):
+    """Of two conditions, the first is SQLite's and the second PostgreSQL's."""
+
     type = Boolean()
     inherit_cache = True
 
 
-class _Place(FunctionElement[int]):
-    type = Integer()
-    inherit_cache = True
-
-
 def holds(text: Any, word: str) -> ColumnElement[bool]:
-    """Whatever its case. `icontains` would have SQLite copy every text to lower it."""
-    if word.isascii():
-        return _like_around(text, word)
-    # SQLite knows the case of ASCII letters only, and is quickest at finding those.
-    forms = dict.fromkeys([word, word.lower(), word.capitalize(), word.upper()])
-    if len(run := ascii_run(word)) < 2:
-        return or_(*(_Place(text, form) > 0 for form in forms))
-    return and_(_like_around(text, run), or_(*(_like_around(text, form) for form in forms)))
+    """Whatever its case. `icontains` would have both databases copy every text to lower it."""
+    cases = ({each for each in (c, c.lower(), c.upper()) if len(each) == 1} for c in word)
+    pattern = "".join(f"[{''.join(sorted(map(re.escape, each)))}]" for each in cases)
+    return _ByDialect(_in_sqlite(text, word), text.bool_op("~")(pattern)).as_comparison(1, 2)
 
 
 def ascii_run(word: str) -> str:
@@ -42,15 +35,31 @@ def ascii_run(word: str) -> str:
     return max(re.findall("[A-Za-z0-9]+", word), key=len, default="")
 
 
-def plain_rows(session: Session, statement: Select[Any]) -> Sequence[Sequence[Any]]:
+def plain_rows(session: Session, statement: Executable) -> Sequence[Sequence[Any]]:
     """As the driver gives them. For very many, SQLAlchemy's rows cost more than the query."""
     with session.connection().execute(statement) as result:
         return result.cursor.fetchall()
 
 
-def _like_around(text: Any, word: str) -> ColumnElement[bool]:
+def without_jit(session: Session) -> None:
+    """PostgreSQL would take seconds to compile a query of many subqueries."""
+    if (connection := session.connection()).dialect.name != "sqlite":
+        connection.exec_driver_sql("SET LOCAL jit = off")
+
+
+def _in_sqlite(text: Any, word: str) -> ColumnElement[bool]:
+    """Its LIKE knows the case of ASCII letters only, and is quickest at finding those."""
+    if word.isascii():
+        return _like(text, word)
+    forms = dict.fromkeys([word, word.lower(), word.capitalize(), word.upper()])
+    if len(run := ascii_run(word)) < 2:
+        return or_(*(func.instr(text, form) > 0 for form in forms))
+    return and_(_like(text, run), or_(*(_like(text, form) for form in forms)))
+
+
+def _like(text: ColumnElement[str], word: str) -> ColumnElement[bool]:
     escaped = word.replace("/", "//").replace("%", "/%").replace("_", "/_")
-    return _Like(text, f"%{escaped}%").as_comparison(1, 2)
+    return text.like(f"%{escaped}%", escape="/")
 
 
 @compiles(UtcDay)
@@ -61,14 +70,8 @@ def _utc_day(element: UtcDay, compiler: SQLCompiler, **options: Any) -> str:
     return f"date({moment} AT TIME ZONE 'UTC')"
 
 
-@compiles(_Like)
-def _like(element: _Like, compiler: SQLCompiler, **options: Any) -> str:
-    text, pattern = (compiler.process(each, **options) for each in element.clauses)
-    like = "LIKE" if compiler.dialect.name == "sqlite" else "ILIKE"
-    return f"({text} {like} {pattern} ESCAPE '/')"
-
-
-@compiles(_Place)
-def _place(element: _Place, compiler: SQLCompiler, **options: Any) -> str:
-    name = "instr" if compiler.dialect.name == "sqlite" else "strpos"
-    return f"{name}({compiler.process(element.clauses, **options)})"
+@compiles(_ByDialect)
+def _by_dialect(element: _ByDialect, compiler: SQLCompiler, **options: Any) -> str:
+    in_sqlite, in_postgresql = element.clauses
+    chosen = in_sqlite if compiler.dialect.name == "sqlite" else in_postgresql
+    return f"({compiler.process(chosen, **options)})"

@@ -21,7 +21,7 @@ from bot.insights.results import Result, has_result, went_straight_to_a_person
 from bot.staff.tables import HandoverRow, HandoverState
 from bot.store.tables import AnswerRow, ConversationRow, MessageRow
 from storage.database import Database
-from storage.expressions import plain_rows
+from storage.expressions import plain_rows, without_jit
 
 # Beside the results: all that Overview counts, what it leaves out, and what needs an agent.
 QUESTIONS, STAFF_TRIES, WAITING = "questions", "staff", "waiting"
@@ -30,7 +30,7 @@ MOST_MATCHES = 2_000
 
 Channel = tuple[str, str]
 """With its platform."""
-Hits = list[Select[Any]]
+Hits = list[Select[str, datetime]]
 """Each selects the key of a conversation, and the time of what matched."""
 
 
@@ -71,6 +71,7 @@ class Found:
 def find(database: Database, wanted: Wanted) -> Found:
     is_cut = False
     with database.reading() as session:
+        without_jit(session)
         if words := words_of(wanted.words):
             keys, is_cut = _with_words(session, wanted, rarest_first(session, words))
             if wanted.result and keys:
@@ -143,7 +144,7 @@ def _with_result(wanted: Wanted) -> Hits:
     return [answers, straight] if result is Result.HANDED_OVER else [answers]
 
 
-def _answers(wanted: Wanted, *conditions: ColumnElement[bool]) -> Select[Any]:
+def _answers(wanted: Wanted, *conditions: ColumnElement[bool]) -> Select[str, datetime]:
     at = col(AnswerRow.created_at)
     hits = select(answer_key(), at).where(*wanted.during(at), *conditions)
     if wanted.among:  # they are in the wanted place already
@@ -159,15 +160,15 @@ def _answers(wanted: Wanted, *conditions: ColumnElement[bool]) -> Select[Any]:
     return hits.where(col(AnswerRow.origin) == wanted.platform) if wanted.platform else hits
 
 
-def _messages(wanted: Wanted, condition: ColumnElement[bool]) -> Select[Any]:
+def _messages(wanted: Wanted, condition: ColumnElement[bool]) -> Select[str, datetime]:
     return _in_chat(wanted, MessageRow.conversation_id, MessageRow.received_at).where(condition)
 
 
-def _handovers(wanted: Wanted, condition: ColumnElement[bool]) -> Select[Any]:
+def _handovers(wanted: Wanted, condition: ColumnElement[bool]) -> Select[str, datetime]:
     return _in_chat(wanted, HandoverRow.conversation_id, HandoverRow.created_at).where(condition)
 
 
-def _in_chat(wanted: Wanted, conversation_id: Any, at: Any) -> Select[Any]:
+def _in_chat(wanted: Wanted, conversation_id: Any, at: Any) -> Select[str, datetime]:
     hits = select(chat_key(conversation_id), at)
     return hits.where(*wanted.during(at), *_in_place(wanted, conversation_id))
 

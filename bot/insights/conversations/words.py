@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, and_, case, cast, exists, false, or_
+from sqlalchemy import ColumnElement, Text, and_, case, cast, false, literal, or_
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
@@ -32,7 +32,7 @@ def answer_leads_to(words: Sequence[str]) -> ColumnElement[bool]:
     def has(word: str) -> ColumnElement[bool]:
         other, first = aliased(AnswerRow), func.coalesce(AnswerRow.first_id, AnswerRow.id)
         beside = or_(col(other.id) == first, col(other.first_id) == first)
-        outside_chat = exists().where(beside, _in_answer(other, word)).correlate(AnswerRow)
+        outside_chat = _looked_up(AnswerRow, beside, _in_answer(other, word))
         around = case(
             (col(AnswerRow.conversation_id).is_(None), outside_chat),
             else_=_in_chat(AnswerRow, word),
@@ -57,10 +57,15 @@ def _in_chat(row: Any, word: str) -> ColumnElement[bool]:
     )
     return or_(
         *(
-            exists().where(other.conversation_id == row.conversation_id, has).correlate(row)
+            _looked_up(row, other.conversation_id == row.conversation_id, has)
             for other, has in found
         )
     )
+
+
+def _looked_up(row: Any, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """The offset keeps PostgreSQL from searching the whole table for each word instead."""
+    return select(literal(1)).where(*conditions).correlate(row).offset(0).exists()
 
 
 def _in_answer(answer: Any, word: str) -> ColumnElement[bool]:
