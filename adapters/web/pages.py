@@ -16,8 +16,8 @@ from storage.values import now
 
 # A redirect names its notice by key, so that no link can put words of its own on a page.
 NOTICES = {
+    "syncing": "The sync is starting.",
     "before": NOTHING_CHANGED,
-    "syncing": "The sync is starting. Reload to see how it went.",
     "signed-out": "You are signed out.",
 }
 
