@@ -41,12 +41,6 @@ def plain_rows(session: Session, statement: Executable) -> Sequence[Sequence[Any
         return result.cursor.fetchall()
 
 
-def without_jit(session: Session) -> None:
-    """PostgreSQL would take seconds to compile a query of many subqueries."""
-    if (connection := session.connection()).dialect.name != "sqlite":
-        connection.exec_driver_sql("SET LOCAL jit = off")
-
-
 def _in_sqlite(text: Any, word: str) -> ColumnElement[bool]:
     """Its LIKE knows the case of ASCII letters only, and is quickest at finding those."""
     if word.isascii():

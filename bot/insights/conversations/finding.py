@@ -21,7 +21,7 @@ from bot.insights.results import Result, has_result, went_straight_to_a_person
 from bot.staff.tables import HandoverRow, HandoverState
 from bot.store.tables import AnswerRow, ConversationRow, MessageRow
 from storage.database import Database
-from storage.expressions import plain_rows, without_jit
+from storage.expressions import plain_rows
 
 # Beside the results: all that Overview counts, what it leaves out, and what needs an agent.
 QUESTIONS, STAFF_TRIES, WAITING = "questions", "staff", "waiting"
@@ -71,7 +71,6 @@ class Found:
 def find(database: Database, wanted: Wanted) -> Found:
     is_cut = False
     with database.reading() as session:
-        without_jit(session)
         if words := words_of(wanted.words):
             keys, is_cut = _with_words(session, wanted, rarest_first(session, words))
             if wanted.result and keys:
