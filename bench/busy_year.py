@@ -1,6 +1,5 @@
 """The history of `bench.year`, with all that customers and agents add to it. It is made up."""
 
-import contextlib
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from sqlmodel import col, select
 
 from bench.year import Rows, add_help_center, history, paragraphs_of, store
 from bot.answers import Question
-from bot.staff.actions import Desk
+from bot.staff.actions import BadArguments, Desk
 from bot.staff.audit import ActionRefused
 from bot.staff.recall_watch import raise_recalls
 from bot.staff.tables import ActionRow, DraftRow, HandoverRow, RecallRow, VerdictRow
@@ -247,8 +246,12 @@ def _work_as_agents(stage: Stage, answers: int) -> None:
     desk = Desk(app.database, app.library, app.settings, app.phrases)
 
     def do(action: str, **arguments: object) -> None:
-        with contextlib.suppress(ActionRefused):  # such as a follow-up, which cannot be taught
+        try:
             desk.perform(action, chance.choice(AGENTS), **arguments)
+        except BadArguments:
+            raise
+        except ActionRefused:  # such as a follow-up, which cannot be taught
+            pass
 
     def some(outcome: str, one_in: int) -> list[tuple[str, str]]:
         asked = select(AnswerRow.id, AnswerRow.question).filter_by(outcome=outcome)

@@ -34,7 +34,7 @@ from tests.faults.stage import Stage, staged
 
 MOST_SECONDS, MOST_BYTES = 0.3, 200_000
 WORDS = ("invoice", "zeppelin")  # a common one, and one that nobody wrote
-OF_A_SHAPE, OF_A_FIELD, OF_A_ROUTE, REPEATS = 2, 8, 80, 3
+OF_A_SHAPE, OF_A_FIELD, OF_A_ROUTE, REPEATS = 2, 8, 250, 3
 FILLED = "made-up-year"
 
 
