@@ -216,7 +216,8 @@ async def edit_the_manual(stage: Stage) -> None:
 
 async def remove_the_source(stage: Stage) -> None:
     await asyncio.to_thread(stage.app.syncer.remove, "help")
-    recent = count(stage, AnswerRow, AnswerRow.created_at > now() - timedelta(days=89.9))
+    is_recent = AnswerRow.created_at > now() - timedelta(days=89.9)
+    recent = count(stage, AnswerRow, is_recent, AnswerRow.outcome == "answered")
     await eventually(
         lambda: (
             count(stage, QuoteCheckRow, QuoteCheckRow.seen == "gone") >= recent and has_told(stage)
