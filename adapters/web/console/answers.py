@@ -14,6 +14,7 @@ from bot.insights.conversations.follow_ups import try_up_to
 from bot.insights.history import details_of
 from bot.insights.origins import CONSOLE
 from bot.store.votes import record_vote
+from retrieval.chunking.plain import plain_text
 from retrieval.search.weights import Weights
 from retrieval.terms import Terms
 from storage.database import Database
@@ -42,6 +43,7 @@ def answer_routes(database: Database, terms: Terms, weights: Weights) -> APIRout
             conversation=details.conversation,
             explanation=explanation_of(answer, weights),
             words=shared_words(answer, terms),
+            plain_text=plain_text,
             find=find,
             marked=partial(marked, find=find),
             ranking=ranking_of(answer, details.ranked),

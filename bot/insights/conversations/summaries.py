@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 
 from sqlmodel import Session, col, select
 
@@ -15,6 +16,7 @@ from bot.insights.results import Result, result_of_answer, went_straight_to_a_pe
 from bot.staff.tables import HandoverRow, HandoverState
 from bot.store.conversations import words_in
 from bot.store.tables import ERASED, EXPIRED, AnswerRow, ConversationRow, MessageRow
+from retrieval.chunking.plain import plain_text
 from storage.database import Database
 
 
@@ -45,7 +47,9 @@ class Summary:
         """Where a word was found that the opening does not show."""
         shown = self.opening[: 2 * around].lower()
         for word in (word.lower() for word in words if word.lower() not in shown):
-            for text in [*(text for _, text in self.said), *self.answered]:
+            answers = [text for text in self.answered if word in text.lower()][:1]
+            # Its Markdown comes last, for a word that is only in a link's address.
+            for text in chain((text for _, text in self.said), map(plain_text, answers), answers):
                 if (at := text.lower().find(word)) >= 0:
                     start, end = max(at - around, 0), at + len(word) + around
                     return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))

@@ -112,3 +112,11 @@ def test_a_reply_arrives_once_and_is_called_sent_only_then(sample_home, serve, c
     console.press(stale, "Resolve")
     refused = console.press(stale, "Send reply", text="One more thing")
     assert "was not sent" in text_of(refused) and "One more thing" in text_of(refused)
+
+
+def test_what_was_searched_and_found_is_shown_without_its_markdown(console):
+    first = console.ask("How do I get a refund?")
+    second = text_of(console.press(first, "Follow up", question="how long does it take?"))
+    assert "Payment history" in second.partition("Searched for:")[2][:400] and "**" not in second
+    excerpt = page_of(console.open("/conversations?q=history")).select_one(".quote").text
+    assert "Payment history" in excerpt and "*" not in excerpt
