@@ -21,9 +21,11 @@ from bot.staff.approvals import (
 )
 from bot.staff.approved import ApprovedAnswers
 from bot.staff.audit import ActionRefused
+from bot.staff.handover.handovers import unresolved_handover
 from bot.staff.masking import Sensitive, sensitive_in
 from bot.staff.proposals import Proposal, Proposals
 from bot.staff.tables import HandoverRow
+from bot.store.tables import AnswerRow, ConversationRow
 from retrieval.tables import DocumentRow
 from storage.database import Database
 from storage.values import storable
@@ -140,7 +142,9 @@ def write_routes(
 
     def form_for(draft: Proposal, closes: Sequence[str], back: str) -> Form:
         wrong = [draft.replaces] if draft.replaces else map(as_seen, approved.voted_down_in(closes))
-        return Form(draft.question, draft.text, back, closes, closes, replaces=list(wrong))
+        form = Form(draft.question, draft.text, back, closes, closes, replaces=list(wrong))
+        is_of_one = len(closes) == 1
+        return replace(form, waiting=_waiting_after(database, closes[0])) if is_of_one else form
 
     @router.post("/gaps/write")  # a large gap's ids would not fit in a URL
     def write_for_gap(request: Request, fields: Fields) -> Response:
@@ -195,3 +199,14 @@ def write_routes(
         return showing(done, form.back)
 
     return router
+
+
+def _waiting_after(database: Database, answer_id: str) -> str:
+    """The answer's conversation, if its customer waits for a person."""
+    with database.reading() as session:
+        answer = session.get(AnswerRow, answer_id)
+        if answer is None or answer.conversation_id is None:
+            return ""
+        conversation = session.get(ConversationRow, answer.conversation_id)
+        handover = unresolved_handover(session, conversation) if conversation else None
+        return str(handover.conversation_id) if handover else ""

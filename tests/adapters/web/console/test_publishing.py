@@ -129,4 +129,7 @@ def test_handovers_are_paged_and_tell_replying_from_publishing(console, staff):
     assert page_of(last).find("a", string="Reply")["href"] == reply
     form = console.open(page_of(last).select_one("[href^='/write']")["href"])
     assert "This is not a reply" in text_of(form) and page_of(form).find("a", href=reply)
+    by_answer = f"/write?answer={answer.id}"
+    assert page_of(console.open(by_answer)).find("a", href=reply)
     assert "Question 14?" in text_of(console.press(last, "Resolve"))
+    assert "This is not a reply" not in text_of(console.open(by_answer))
