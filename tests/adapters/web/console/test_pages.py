@@ -18,7 +18,7 @@ def queues(response):
 
 def test_every_page_explains_itself_when_empty(serve):
     console = serve()
-    assert "deskhand add LOCATION" in text_of(console.sign_in())
+    assert "An admin can add your help center" in text_of(console.sign_in())
     for path, words in {
         "/review": "Nothing to review",
         "/gaps": "No gaps",
