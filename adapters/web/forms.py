@@ -15,7 +15,7 @@ PAGE = "_page"
 
 # static/forms.js has the same rule.
 _SECRET = re.compile(r"token|secret|password|api.?key", re.IGNORECASE)
-_NOT_WORDS = ("back", "version", "audience", "vote", "verdict", "do", ONCE, PAGE)
+_NOT_WORDS = ("back", "version", "audience", "vote", "verdict", "do", "form", ONCE, PAGE)
 _IDS = re.compile(r"on|\d{1,9}|(?:[0-9a-f]{12,}+ ?)++")
 
 
@@ -44,7 +44,7 @@ class UnsentForm:
         return {
             name: value
             for name, value in self.fields.items()
-            if name not in _NOT_WORDS and not _IDS.fullmatch(value)
+            if name not in _NOT_WORDS and not name.startswith("seen:") and not _IDS.fullmatch(value)
         }
 
 

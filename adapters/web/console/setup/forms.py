@@ -143,7 +143,9 @@ def _topics(sent: _Sent) -> SettingChangeRow | None:
 
 def _threshold(sent: _Sent) -> SettingChangeRow | None:
     fitted = sent.pages.fitted_threshold
-    return sent.replace(answering.threshold(sent["level"], sent["percent"], fitted))
+    # Whoever types a number means it, even without ticking the button beside it.
+    level = sent["level"] if sent["percent"] in ("", sent["seen:percent"]) else "own"
+    return sent.replace(answering.threshold(level, sent["percent"], fitted))
 
 
 def _undo(sent: _Sent) -> SettingChangeRow:

@@ -115,7 +115,7 @@ def test_answering_follows_the_settings_unless_the_environment_has_them(
     assert "from 1 to 100" in problem_in(
         send(console, "Save the threshold", level="own", percent="x")
     )
-    strict = send(console, "Save the threshold", level="own", percent="100")
+    strict = send(console, "Save the threshold", percent="100")
     assert [each.ask(Question(REFUND), "cli").outcome for each in (app, make_app())] == [
         "suggested"
     ] * 2
