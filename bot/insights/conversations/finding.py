@@ -25,8 +25,8 @@ from storage.expressions import plain_rows
 
 # Beside the results: all that Overview counts, what it leaves out, and what needs an agent.
 QUESTIONS, STAFF_TRIES, WAITING = "questions", "staff", "waiting"
-# A search for words stops at so many messages and answers, newest first.
-MOST_MATCHES = 2_000
+# A search for words, and a list of any result, stop at so many matches, newest first.
+MOST_MATCHES, MOST_LISTED = 2_000, 10_000
 
 Channel = tuple[str, str]
 """With its platform."""
@@ -65,20 +65,17 @@ class Found:
     questions: int | None
     """How many questions have the wanted result, as Overview counts. A thread can hold several."""
     is_cut: bool = False
-    """Older matches of the words were left out."""
+    """Older matches were left out."""
 
 
 def find(database: Database, wanted: Wanted) -> Found:
-    is_cut = False
     with database.reading() as session:
         if words := words_of(wanted.words):
             keys, is_cut = _with_words(session, wanted, rarest_first(session, words))
-            if wanted.result and keys:
-                among = set(keys)
-                hits = _with_result(replace(wanted, among=among))
-                keys = [key for key in _keys(session, hits) if key in among]
+        elif wanted.result:  # all of them, to agree with Overview
+            keys, is_cut = _keys(session, _with_result(wanted)), False
         else:
-            keys = _keys(session, _with_result(wanted) if wanted.result else _all(wanted))
+            keys, is_cut = _newest(session, _all(wanted), MOST_LISTED)
     return Found([*dict.fromkeys(keys)], len(keys) if wanted.counts_questions else None, is_cut)
 
 
@@ -95,6 +92,18 @@ def platforms_with_direct_messages(database: Database) -> list[str]:
         return list(session.connection().scalars(platforms.distinct()))
 
 
+def _newest(session: Session, hits: Hits, most: int) -> tuple[list[str], bool]:
+    """The keys, and whether older matches were left out."""
+    rows: list[tuple[str, datetime]] = []
+    for each in hits:
+        at = each.selected_columns[1]
+        could_be_kept = [at >= rows[most][1]] if len(rows) > most else []
+        newest = each.where(*could_be_kept).order_by(at.desc()).limit(most + 1)
+        rows += [(key, when) for key, when in session.connection().execute(newest)]
+        rows.sort(key=lambda row: row[1], reverse=True)
+    return [key for key, _ in rows[:most]], len(rows) > most
+
+
 def _keys(session: Session, hits: Hits) -> list[str]:
     key, at = union_all(*hits).subquery().c
     return [row[0] for row in plain_rows(session, select(key).order_by(at.desc()))]
@@ -109,23 +118,22 @@ def _all(wanted: Wanted) -> Hits:
     hits = [threads, _answers(wanted, col(AnswerRow.conversation_id).is_(None))]
     if wanted.first_day:  # older threads that went on in the period
         start = datetime.combine(wanted.first_day, time.min, UTC)
-        older = select(col(ConversationRow.id)).where(started < start)
+        older = select(col(ConversationRow.id)).where(started < start, *_place(wanted))
         is_older = older.where(col(ConversationRow.id) == MessageRow.conversation_id).exists()
-        hits.append(_messages(wanted, is_older))
+        hits.append(
+            _messages(Wanted(first_day=wanted.first_day, last_day=wanted.last_day), is_older)
+        )
     return hits
 
 
 def _with_words(session: Session, wanted: Wanted, words: list[str]) -> tuple[list[str], bool]:
-    """The keys, and whether older matches were left out."""
-    hits: list[tuple[str, datetime]] = []
-    for each in (
-        _answers(wanted, answer_leads_to(words)),
-        _messages(wanted, message_leads_to(words)),
-    ):
-        newest = each.order_by(each.selected_columns[1].desc()).limit(MOST_MATCHES + 1)
-        hits += [(key, at) for key, at in session.connection().execute(newest)]
-    hits.sort(key=lambda hit: hit[1], reverse=True)
-    return [key for key, _ in hits[:MOST_MATCHES]], len(hits) > MOST_MATCHES
+    hits = [_answers(wanted, answer_leads_to(words)), _messages(wanted, message_leads_to(words))]
+    keys, is_cut = _newest(session, hits, MOST_MATCHES)
+    if wanted.result and keys:
+        among = set(keys)
+        hits = _with_result(replace(wanted, among=among))
+        keys = [key for key in _keys(session, hits) if key in among]
+    return keys, is_cut
 
 
 def _with_result(wanted: Wanted) -> Hits:

@@ -46,6 +46,18 @@ def test_words_are_found_until_they_are_erased_or_expire(either_database):
     )
 
 
+def test_a_long_list_keeps_the_newest_of_every_kind(either_database, monkeypatch):
+    database = either_database
+    monkeypatch.setattr("bot.insights.conversations.finding.MOST_LISTED", 3)
+    chats = [str(in_chat(database, canned()).id) for _ in range(4)]
+    outside_chat(database, by_api := canned(), "api")
+    last = str(in_chat(database, canned()).id)
+    listed = find(database, Wanted(first_day=now().date()))
+    assert listed.is_cut and listed.keys == [last, by_api.id, chats[-1]]
+    assert not find(database, Wanted(platform="api")).is_cut
+    assert find(database, Wanted(result=QUESTIONS)).questions == 6
+
+
 def test_each_result_finds_the_questions_that_the_figures_count(either_database):
     database, today = either_database, now().date()
     for days_ago in (0, 8, 60):
