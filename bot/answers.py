@@ -1,6 +1,7 @@
 """What goes into the engine and what comes out."""
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -93,6 +94,10 @@ class Answer:
             "retrieved": list(self.retrieved),
             "ms": round(self.ms, 1),
         }
+
+
+def is_follow_up(trace: Mapping[str, Any]) -> bool:
+    return bool(trace.get("same_topic", 0) > 0.5)
 
 
 def pick_id(offer: Answer) -> str:

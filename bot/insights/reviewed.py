@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
+from bot.answers import is_follow_up
 from bot.staff.tables import ActionRow, ClosedGapRow, Verdict, VerdictRow
 from bot.store.tables import ERASED, EXPIRED, AnswerRow
 from retrieval.documents import APPROVED_SOURCE, Audience
@@ -60,5 +61,4 @@ def _approved(session: Session) -> list[Label]:
 
 def _standing_alone(answer: AnswerRow) -> str:
     """A follow-up means nothing by itself, so it is exported as it was searched."""
-    is_follow_up = answer.trace.get("same_topic", 0) > 0.5
-    return str(answer.trace["searched"]) if is_follow_up else answer.question
+    return str(answer.trace["searched"]) if is_follow_up(answer.trace) else answer.question

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
-from bot.answers import Outcome
+from bot.answers import Outcome, is_follow_up
 from bot.markdown import gist
 from bot.staff.approvals import LONGEST_QUESTION, as_seen
 from bot.staff.approved import approved_as, quoted_in
@@ -60,7 +60,12 @@ class Proposals:
             answer = stored(session, AnswerRow, answer_id, "Answer")
             own = answer.text if answer.outcome == Outcome.ANSWERED else ""
             proposal = self._from_thread(session, answer.conversation_id, answer.question, own)
-            return replace(proposal, answer_id=answer_id)
+            question = proposal.question
+            # A bare "How long does it take?" would be published as the answer on any subject.
+            if followed := _followed_up(session, answer):
+                subject = self._from_thread(session, answer.conversation_id, followed, "").question
+                question = gist(f"{subject} {question}", LONGEST_QUESTION)
+            return replace(proposal, question=question, answer_id=answer_id)
 
     def from_handover(self, handover_id: int) -> Proposal:
         with self._database.reading() as session:
@@ -119,6 +124,23 @@ class Proposals:
             return f" {_NO_LETTER.sub(' ', text.lower() if word.islower() else text)} "
 
         return any(spaced(word) in spaced(each) for each in self._database.all(holding.limit(200)))
+
+
+def _followed_up(session: Session, answer: AnswerRow) -> str:
+    """The question that raised the subject, if this one follows it up."""
+    if not is_follow_up(answer.trace):
+        return ""
+    first = answer.first_id or answer.id
+    beside = (
+        col(AnswerRow.conversation_id) == answer.conversation_id
+        if answer.conversation_id
+        else (col(AnswerRow.id) == first) | (col(AnswerRow.first_id) == first)
+    )
+    earlier = select(AnswerRow).where(
+        beside, AnswerRow.created_at < answer.created_at, AnswerRow.outcome != Outcome.CHAT
+    )
+    rows = session.exec(earlier.order_by(col(AnswerRow.created_at).desc())).all()
+    return next((row.question for row in rows if not is_follow_up(row.trace)), "")
 
 
 def _correcting(row: DocumentRow, answer_id: str | None) -> Proposal:

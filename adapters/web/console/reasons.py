@@ -10,7 +10,7 @@ from bot.answering.confidence import CLEAR_LEAD, FAINT, NARROW_LEAD, UNREAD
 from bot.answering.finder import AT_MOST_IF_OPPOSED
 from bot.answering.precedence import ARTICLE_ANSWERS
 from bot.answering.suggestions import WORTH_A_SECOND_TRY
-from bot.answers import Answer, Outcome
+from bot.answers import Answer, Outcome, is_follow_up
 from retrieval.search.weights import Signals, Weights
 
 CLOSE, DISTANT = FAINT / 2, FAINT / 3
@@ -154,7 +154,7 @@ def _of_the_rivals(known: Signals) -> Iterator[Reason]:
 
 
 def _notes(trace: Mapping[str, Any]) -> Iterator[str]:
-    if trace.get("same_topic", 0) > 0.5:
+    if is_follow_up(trace):
         yield "It was taken for a follow-up, and searched together with the earlier messages."
     if written := _WRITING.get(trace.get("writer", {}).get("result")):
         yield written
