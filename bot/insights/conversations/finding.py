@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, false, select, true, tuple_, union_all
+from sqlalchemy import ColumnElement, Select, false, select, text, true, tuple_, union_all
 from sqlmodel import Session, col
 
 from bot.insights.conversations.keys import answer_key, chat_key, is_in_chat
@@ -26,7 +26,7 @@ from storage.expressions import plain_rows
 # Beside the results: all that Overview counts, what it leaves out, and what needs an agent.
 QUESTIONS, STAFF_TRIES, WAITING = "questions", "staff", "waiting"
 # A search for words, and a list of any result, stop at so many matches, newest first.
-MOST_MATCHES, MOST_LISTED = 2_000, 10_000
+MOST_MATCHES = 2_000
 
 Channel = tuple[str, str]
 """With its platform."""
@@ -75,7 +75,7 @@ def find(database: Database, wanted: Wanted) -> Found:
         elif wanted.result:  # all of them, to agree with Overview
             keys, is_cut = _keys(session, _with_result(wanted)), False
         else:
-            keys, is_cut = _newest(session, _all(wanted), MOST_LISTED)
+            keys, is_cut = _newest(session, _all(wanted))
     return Found([*dict.fromkeys(keys)], len(keys) if wanted.counts_questions else None, is_cut)
 
 
@@ -92,8 +92,9 @@ def platforms_with_direct_messages(database: Database) -> list[str]:
         return list(session.connection().scalars(platforms.distinct()))
 
 
-def _newest(session: Session, hits: Hits, most: int) -> tuple[list[str], bool]:
+def _newest(session: Session, hits: Hits) -> tuple[list[str], bool]:
     """The keys, and whether older matches were left out."""
+    most = MOST_MATCHES
     rows: list[tuple[str, datetime]] = []
     for each in hits:
         at = each.selected_columns[1]
@@ -105,20 +106,23 @@ def _newest(session: Session, hits: Hits, most: int) -> tuple[list[str], bool]:
 
 
 def _keys(session: Session, hits: Hits) -> list[str]:
-    key, at = union_all(*hits).subquery().c
-    return [row[0] for row in plain_rows(session, select(key).order_by(at.desc()))]
+    # Ordered as a union, each part can follow its index.
+    ordered = union_all(*hits).order_by(text("2 DESC"))
+    return [row[0] for row in plain_rows(session, ordered)]
 
 
 def _all(wanted: Wanted) -> Hits:
     started = col(ConversationRow.created_at)
+    # Or SQLite would start at the place, and sort all of its threads.
+    place = [each.is_(True) for each in _place(wanted)]
     # An erased person's thread has no asker.
     threads = select(chat_key(ConversationRow.id), started).where(
-        col(ConversationRow.asker) != "", *_place(wanted), *wanted.during(started)
+        col(ConversationRow.asker) != "", *place, *wanted.during(started)
     )
     hits = [threads, _answers(wanted, col(AnswerRow.conversation_id).is_(None))]
     if wanted.first_day:  # older threads that went on in the period
         start = datetime.combine(wanted.first_day, time.min, UTC)
-        older = select(col(ConversationRow.id)).where(started < start, *_place(wanted))
+        older = select(col(ConversationRow.id)).where(started < start, *place)
         is_older = older.where(col(ConversationRow.id) == MessageRow.conversation_id).exists()
         hits.append(
             _messages(Wanted(first_day=wanted.first_day, last_day=wanted.last_day), is_older)
@@ -128,7 +132,7 @@ def _all(wanted: Wanted) -> Hits:
 
 def _with_words(session: Session, wanted: Wanted, words: list[str]) -> tuple[list[str], bool]:
     hits = [_answers(wanted, answer_leads_to(words)), _messages(wanted, message_leads_to(words))]
-    keys, is_cut = _newest(session, hits, MOST_MATCHES)
+    keys, is_cut = _newest(session, hits)
     if wanted.result and keys:
         among = set(keys)
         hits = _with_result(replace(wanted, among=among))

@@ -48,7 +48,7 @@ def test_words_are_found_until_they_are_erased_or_expire(either_database):
 
 def test_a_long_list_keeps_the_newest_of_every_kind(either_database, monkeypatch):
     database = either_database
-    monkeypatch.setattr("bot.insights.conversations.finding.MOST_LISTED", 3)
+    monkeypatch.setattr("bot.insights.conversations.finding.MOST_MATCHES", 3)
     chats = [str(in_chat(database, canned()).id) for _ in range(4)]
     outside_chat(database, by_api := canned(), "api")
     last = str(in_chat(database, canned()).id)

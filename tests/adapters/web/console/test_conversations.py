@@ -120,3 +120,12 @@ def test_what_was_searched_and_found_is_shown_without_its_markdown(console):
     assert "Payment history" in second.partition("Searched for:")[2][:400] and "**" not in second
     excerpt = page_of(console.open("/conversations?q=history")).select_one(".quote").text
     assert "Payment history" in excerpt and "*" not in excerpt
+
+
+def test_the_draft_for_a_follow_up_names_its_subject_and_leads_back(console):
+    first = console.ask("How do I get a refund?")
+    second = console.press(first, "Follow up", question="How long does it take?")
+    form = console.open(page_of(second).find("a", string="Write an answer")["href"])
+    question = page_of(form).select_one("[name=question]")["value"]
+    assert question == "How do I get a refund? How long does it take?"
+    assert console.press(form, "Publish").url.path == second.url.path

@@ -133,12 +133,3 @@ def test_handovers_are_paged_and_tell_replying_from_publishing(console, staff):
     assert page_of(console.open(by_answer)).find("a", href=reply)
     assert "Question 14?" in text_of(console.press(last, "Resolve"))
     assert "This is not a reply" not in text_of(console.open(by_answer))
-
-
-def test_the_draft_for_a_follow_up_names_its_subject_and_leads_back(console):
-    first = console.ask("How do I get a refund?")
-    second = console.press(first, "Follow up", question="How long does it take?")
-    form = console.open(page_of(second).find("a", string="Write an answer")["href"])
-    question = page_of(form).select_one("[name=question]")["value"]
-    assert question == "How do I get a refund? How long does it take?"
-    assert console.press(form, "Publish").url.path == second.url.path
