@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parents[2]
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 SOURCE = PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
-LOADED_BY_OTHER_PACKAGES = {"defusedxml", "onnx", "psycopg"}
+LOADED_BY_OTHER_PACKAGES = {"defusedxml", "onnx", "psycopg", "python-multipart"}
 
 
 def declared(requirements):
