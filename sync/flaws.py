@@ -35,10 +35,8 @@ class FlawedPage:
         return [f"{SORTS[sort]}: {'; '.join(self.flaws[sort])}" for sort in found]
 
 
-def flawed_pages(
-    database: Database, source: str, limit: int | None = None, offset: int = 0
-) -> list[FlawedPage]:
-    rows = select(FlawRow).filter_by(source=source).order_by("place").limit(limit).offset(offset)
+def flawed_pages(database: Database, source: str, limit: int | None = None) -> list[FlawedPage]:
+    rows = select(FlawRow).filter_by(source=source).order_by("place").limit(limit)
     return [FlawedPage(row.place, row.flaws) for row in database.all(rows)]
 
 

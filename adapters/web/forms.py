@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from fastapi import Request
 
 from adapters.web.addresses import own_page
+from adapters.web.bodies import is_multipart
 
 ONCE = "_once"
 """A random value, new for each form that is shown."""
 PAGE = "_page"
 """The address of the page that showed the form."""
+INCOMPLETE = "This form is incomplete. Go back, reload the page and try again."
 
 # static/forms.js has the same rule.
 _SECRET = re.compile(r"token|secret|password|api.?key", re.IGNORECASE)
@@ -31,8 +33,7 @@ class UnsentForm:
     def of(cls, request: Request, fields: Mapping[str, str]) -> "UnsentForm":
         secrets = {name for name in fields if _SECRET.search(name)}
         kept = {name: fields[name] for name in fields if name not in {"csrf", *secrets}}
-        has_files = request.headers.get("content-type", "").startswith("multipart/")
-        return cls(address_asked(request), kept, not (secrets or has_files))
+        return cls(address_asked(request), kept, not (secrets or is_multipart(request)))
 
     @property
     def page(self) -> str:

@@ -87,10 +87,6 @@ def voted_up(in_bulk: bool = False) -> ColumnElement[bool]:
     )
 
 
-def voted_down() -> ColumnElement[bool]:
-    return exists().where(col(VoteRow.answer_id) == AnswerRow.id, ~col(VoteRow.up))
-
-
 def _rules(in_bulk: bool) -> dict[Result, ColumnElement[bool]]:
     """The first that applies is the result."""
     outcome, shown = col(AnswerRow.outcome), col(AnswerRow.shown)

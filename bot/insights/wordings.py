@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from sqlalchemy import and_, case, exists, or_
 from sqlmodel import Session, col, func, select
 
-from bot.insights.results import voted_down
 from bot.staff.listing import EVERYTHING, Listing, stretch_of
 from bot.staff.tables import VerdictRow
 from bot.staff.teaching.lessons import PROPOSED_FOR, settled_since
@@ -15,6 +14,7 @@ from bot.staff.teaching.questions import asked_in, wording_of
 from bot.staff.verdicts import its_article
 from bot.store.offers import is_pick
 from bot.store.tables import AnswerRow, CitationRow, VoteRow
+from bot.store.votes import voted_down
 from retrieval.documents import digest
 from retrieval.tables import DocumentRow, WordingRow
 from storage.database import Database

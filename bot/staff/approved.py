@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import exists
 from sqlmodel import Session, col, select
 
 from bot.answers import Outcome
 from bot.staff.closures import APPROVAL, ITS_APPROVED_ANSWER
 from bot.staff.tables import ActionRow
 from bot.staff.verdicts import its_article
-from bot.store.tables import AnswerRow, CitationRow, VoteRow
+from bot.store.tables import AnswerRow, CitationRow
+from bot.store.votes import voted_down
 from retrieval.documents import APPROVED_SOURCE
 from retrieval.models.protocols import Embedder
 from retrieval.search.similarity import Similarity
@@ -49,8 +49,7 @@ def quoted_in(
         .where(AnswerRow.outcome == Outcome.ANSWERED)
     )
     if wrongly:
-        down = exists().where(col(VoteRow.answer_id) == AnswerRow.id, ~col(VoteRow.up))
-        quoted = quoted.where(down, CitationRow.version == DocumentRow.version)
+        quoted = quoted.where(voted_down(), CitationRow.version == DocumentRow.version)
     row_ids = set(session.exec(quoted))
     return list(session.exec(ALL_APPROVED.where(col(DocumentRow.id).in_(row_ids))))
 

@@ -12,7 +12,9 @@ from bot.staff.approved import approved_as, quoted_in
 from bot.staff.audit import ActionRefused, stored
 from bot.staff.neutral import Neutral
 from bot.staff.tables import HandoverRow
+from bot.store.conversation_keys import answers_in, key_of
 from bot.store.conversations import messages_in, words_of
+from bot.store.offers import is_pick
 from bot.store.tables import AnswerRow
 from retrieval.documents import APPROVED_SOURCE, Audience, Kind
 from retrieval.redaction import Redactor
@@ -130,12 +132,7 @@ def _followed_up(session: Session, answer: AnswerRow) -> str:
     """The question that raised the subject, if this one follows it up."""
     if not is_follow_up(answer.trace):
         return ""
-    first = answer.first_id or answer.id
-    beside = (
-        col(AnswerRow.conversation_id) == answer.conversation_id
-        if answer.conversation_id
-        else (col(AnswerRow.id) == first) | (col(AnswerRow.first_id) == first)
-    )
+    beside = answers_in([key_of(answer)]) & ~is_pick()
     earlier = select(AnswerRow).where(
         beside, AnswerRow.created_at < answer.created_at, AnswerRow.outcome != Outcome.CHAT
     )

@@ -2,6 +2,7 @@
 
 from unicodedata import normalize
 
+from sqlalchemy import ColumnElement, exists
 from sqlmodel import Session, col, select
 
 from bot.chat import Reaction
@@ -28,6 +29,10 @@ def record_vote(database: Database, answer_id: str, name: str, up: bool | None) 
         if up is None:
             return session.get(AnswerRow, answer_id) is not None
         return cast_vote(session, answer_id, name, up)
+
+
+def voted_down() -> ColumnElement[bool]:
+    return exists().where(col(VoteRow.answer_id) == AnswerRow.id, ~col(VoteRow.up))
 
 
 def votes_by(session: Session, answer_id: str, name: str) -> list[VoteRow]:

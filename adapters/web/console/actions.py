@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from adapters.web.addresses import own_page, with_notice
 from adapters.web.console.access import Fields, SignedIn
+from adapters.web.forms import INCOMPLETE
 from adapters.web.pages import go_to
 from bot.staff.actions import BadArguments, Desk
 from bot.staff.audit import LARGEST_ID
@@ -14,8 +15,6 @@ from bot.staff.review import Review
 from bot.staff.tables import ActionRow
 
 RowId = Annotated[int | None, Query(ge=0, le=LARGEST_ID)]
-
-_DAMAGED = "This form is incomplete. Go back, reload the page and try again."
 
 
 def action_routes(desk: Desk) -> APIRouter:
@@ -28,7 +27,7 @@ def action_routes(desk: Desk) -> APIRouter:
         try:
             return showing(desk.perform(name, agent.name, **fields), fields.get("back", ""))
         except BadArguments:
-            raise HTTPException(400, _DAMAGED) from None
+            raise HTTPException(400, INCOMPLETE) from None
 
     return router
 

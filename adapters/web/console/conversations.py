@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
@@ -17,7 +18,7 @@ from bot.insights.conversations.words import words_of
 from bot.insights.origins import API, CONSOLE, SAMPLE, STAFF_API
 from bot.insights.results import Result
 from bot.settings import BotSettings
-from bot.staff.listing import Listing
+from bot.staff.listing import stretch_of
 from storage.database import Database
 from storage.values import storable
 
@@ -85,10 +86,7 @@ def conversation_routes(database: Database, settings: BotSettings) -> APIRouter:
         except _BadFilter as error:
             found, problem = Found([], None), str(error)
         given = {name: value for name, value in asdict(filters).items() if value}
-
-        def load(part: slice) -> Listing[str]:
-            return Listing(found.keys[part], len(found.keys))
-
+        load = partial(stretch_of, found.keys)
         shown, pages = Pages.load(load, number, PER_PAGE, "/conversations", **given)
         chats = {key[0] for key in channels} | {*finding.platforms_with_direct_messages(database)}
         return page(

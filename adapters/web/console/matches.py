@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.answers import Answer
+from bot.answers import Answer, is_follow_up
 from bot.store.tables import ERASED, EXPIRED
 from retrieval.chunking.plain import plain_text
 from retrieval.condensing import condense
@@ -43,5 +43,5 @@ def _asked(answer: Answer) -> str:
 
 def _searched(answer: Answer) -> str:
     """With its spelling corrected. A follow-up's search holds the earlier turns too."""
-    is_alone = answer.trace.get("same_topic", 0) <= 0.5
+    is_alone = not is_follow_up(answer.trace)
     return (is_alone and answer.trace.get("searched")) or _asked(answer)

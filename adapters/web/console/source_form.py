@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, cast, get_args
 
 from adapters.web.console.source_words import place_of
+from adapters.web.forms import PAGE
 from retrieval.documents import Audience, digest
 from storage.errors import DeskhandError
 from sync.settings import SyncSettings
@@ -76,7 +77,7 @@ class SourceForm:
     def read(self, fields: Mapping[str, str], before: SourceSpec | None) -> SourceSpec:
         """Only a location that `before` already has is taken as it is."""
         for name, value in fields.items():
-            if len(value) > LONGEST_FIELD and name != "_page":
+            if len(value) > LONGEST_FIELD and name != PAGE:
                 raise DeskhandError(f"'{name}' is over {LONGEST_FIELD} characters. Shorten it.")
         way, typed = self.way_of(before) if before else _way(fields), fields.get("location", "")
         if not typed:

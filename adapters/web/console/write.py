@@ -68,7 +68,7 @@ class Form:
 
         return cls(
             **{
-                name: fields.get(name, "").replace("\r\n", "\n")
+                name: fields.get(name, "")
                 for name in ("question", "text", "back", "edits", "waiting")
             },
             listed=fields.get("listed", "").split() or ticked("closes-"),

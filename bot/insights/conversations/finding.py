@@ -8,7 +8,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, false, select, text, true, tuple_, union_all
 from sqlmodel import Session, col
 
-from bot.insights.conversations.keys import answer_key, chat_key, is_in_chat
 from bot.insights.conversations.words import (
     answer_leads_to,
     message_leads_to,
@@ -19,6 +18,7 @@ from bot.insights.figures import BULK_DAYS, is_counted
 from bot.insights.origins import is_a_staff_try
 from bot.insights.results import Result, has_result, went_straight_to_a_person
 from bot.staff.tables import HandoverRow, HandoverState
+from bot.store.conversation_keys import answer_key, chat_key, is_in_chat
 from bot.store.tables import AnswerRow, ConversationRow, MessageRow
 from storage.database import Database
 from storage.expressions import plain_rows

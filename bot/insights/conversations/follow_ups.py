@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from sqlmodel import select
 
 from bot.answers import Question, Turn
-from bot.insights.conversations.keys import answers_in, key_of
 from bot.insights.origins import CONSOLE
+from bot.store.conversation_keys import answers_in, key_of
 from bot.store.tables import EXPIRED, AnswerRow
 from retrieval.documents import Audience, Scope
 from storage.database import Database

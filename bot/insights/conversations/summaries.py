@@ -9,11 +9,11 @@ from itertools import chain
 from sqlmodel import Session, col, select
 
 from bot.answers import offer_id
-from bot.insights.conversations.keys import answers_in, is_in_chat, key_of
 from bot.insights.figures import is_counted
 from bot.insights.origins import is_a_staff_try
 from bot.insights.results import Result, result_of_answer, went_straight_to_a_person
 from bot.staff.tables import HandoverRow, HandoverState
+from bot.store.conversation_keys import answers_in, is_in_chat, key_of
 from bot.store.conversations import words_in
 from bot.store.tables import ERASED, EXPIRED, AnswerRow, ConversationRow, MessageRow
 from retrieval.chunking.plain import plain_text

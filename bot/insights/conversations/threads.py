@@ -12,13 +12,13 @@ from sqlmodel import Session, col, select
 
 from bot.answers import offer_id
 from bot.chat import Message
-from bot.insights.conversations.keys import answers_in, is_in_chat, key_of
 from bot.insights.figures import is_counted
 from bot.insights.origins import is_a_staff_try
 from bot.insights.results import Result, result_of_answer
 from bot.staff.handover.handovers import unresolved_handover
 from bot.staff.handover.signed_replies import can_reply
 from bot.staff.tables import HandoverRow
+from bot.store.conversation_keys import answers_in, is_in_chat, key_of
 from bot.store.conversations import is_silenced, same_exchange, words_of
 from bot.store.deliveries import by_post
 from bot.store.json_columns import from_column

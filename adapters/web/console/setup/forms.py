@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from adapters.web.console.access import Admin, Fields
 from adapters.web.console.setup.pages import Refusal, SetupPages, members_in
+from adapters.web.forms import INCOMPLETE
 from adapters.web.pages import go_to
 from bot.chat import Listed
 from bot.settings import Channel, Mode
@@ -17,7 +18,6 @@ from bot.setup.tables import SettingChangeRow
 from bot.staff.audit import LARGEST_ID
 
 Typed = Mapping[str, str]
-_DAMAGED = "This form is incomplete. Go back, reload the page and try again."
 
 
 def form_routes(pages: SetupPages) -> APIRouter:
@@ -56,7 +56,7 @@ class _Sent:
     def platform(self) -> str:
         known = self.pages.stored.settings.platforms().get(self["platform"])
         if known is None or known.guide is None:
-            raise HTTPException(400, _DAMAGED)
+            raise HTTPException(400, INCOMPLETE)
         return self["platform"]
 
     def channels(self) -> list[Listed]:
@@ -87,7 +87,7 @@ def _channel(sent: _Sent) -> SettingChangeRow | None:
     if sent["do"] == "remove":
         return sent.change(channels.drop(sent.platform, sent["id"], sent.label(sent["id"])))
     if sent["mode"] not in list(Mode):
-        raise HTTPException(400, _DAMAGED)
+        raise HTTPException(400, INCOMPLETE)
     if sent["id"]:
         chosen = sent["seen"].partition(":")[0]
     elif bool(sent["channel"]) == bool(sent["pattern"]):
@@ -150,7 +150,7 @@ def _threshold(sent: _Sent) -> SettingChangeRow | None:
 
 def _undo(sent: _Sent) -> SettingChangeRow:
     if not (sent["id"].isdecimal() and int(sent["id"][:11]) <= LARGEST_ID):
-        raise HTTPException(400, _DAMAGED)
+        raise HTTPException(400, INCOMPLETE)
     return sent.pages.stored.undo(sent.actor, int(sent["id"][:11]))
 
 
