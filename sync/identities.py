@@ -16,6 +16,11 @@ _NATIONAL_DIGITS = 9
 _MOST = 24
 
 
+def user_identity(user: str) -> str:
+    """For a member of Slack or Discord. It is `SHARED`, so erasing one spares the others."""
+    return f"chat user {user}"
+
+
 def requester_hash(key: bytes, requester: str) -> str:
     normal = requester.strip().casefold().encode(errors="replace")
     return hmac.new(key, normal, "sha256").hexdigest()[:32]

@@ -1,0 +1,1 @@
+"""A channel's solved threads as tickets."""
