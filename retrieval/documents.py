@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -12,6 +13,7 @@ from storage.values import storable
 
 APPROVED_SOURCE = "approved-answers"
 """The source that holds the answers which agents wrote."""
+_THREAD = "chat:"
 
 
 class Kind(StrEnum):
@@ -88,12 +90,24 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Unseen:
+    """What one search must do without, so that a rehearsed thread does not answer itself."""
+
+    passages: Mapping[int, int]
+    """The row id of each, with that of its document."""
+    wordings: frozenset[str]
+    """Their hashes."""
+
+
+@dataclass(frozen=True)
 class Scope:
     """What a search may see. Staff see public material too."""
 
     audience: Audience = Audience.PUBLIC
     sources: tuple[str, ...] = ()
     """Empty means every source."""
+    unseen: Unseen | None = field(default=None, compare=False, repr=False)
+    """Applied after whatever is cached by scope."""
 
 
 class Content(Protocol):
@@ -116,6 +130,15 @@ def wording(markdown: str) -> str:
     pieces = with_stable_links(markdown).split("```")
     pieces[::2] = [" ".join(prose.split()) for prose in pieces[::2]]  # in code, layout counts
     return "```".join(pieces)
+
+
+def thread_id(platform: str, channel: str, thread: str) -> str:
+    """The id of the ticket that a chat's thread becomes, in whichever source."""
+    return f"{_THREAD}{platform}:{channel}:{thread}"
+
+
+def is_thread(document_id: str) -> bool:
+    return document_id.startswith(_THREAD) and document_id.count(":") == 3
 
 
 def digest(*parts: str) -> str:

@@ -51,6 +51,9 @@ class Erased:
         self._source = source
         self._hashes = set(database.all(select(ErasedRow.hash)))
 
+    def has(self, identity: str) -> bool:
+        return not self._hashes.isdisjoint(hashes_of(self._key, identity))
+
     def __contains__(self, ticket: Ticket) -> bool:
         if not self._hashes:
             return False

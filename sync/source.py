@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from retrieval.documents import Audience, Document, DocumentKey, Kind
@@ -155,6 +156,14 @@ class Faltered:
 
 
 @dataclass(frozen=True)
+class OpenChannels:
+    """The only channels whose threads may be public. It comes before any thread."""
+
+    prefixes: tuple[str, ...]
+    """What the ids of each one's threads start with."""
+
+
+@dataclass(frozen=True)
 class CacheEntry:
     """What an earlier sync asked to `Remember`."""
 
@@ -162,6 +171,8 @@ class CacheEntry:
     saved_at: datetime
     stale: bool
     """It cannot vouch for what is stored, so the item must be read in full."""
+    is_lost: bool = False
+    """Its document is not stored."""
 
 
 LookUp = Callable[[str], CacheEntry | None]
@@ -177,6 +188,7 @@ Event = (
     | Mapped
     | Notice
     | Faltered
+    | OpenChannels
 )
 
 
@@ -226,6 +238,16 @@ class SourceContext:
     staff_sources: Sequence[SourceSpec] = ()
     """Others of its type that are for staff. What lies in them is left out of this one."""
     uploads: "Uploads | None" = None
+    rules: str = ""
+    """Changes when the same item would be stored with another text."""
+
+
+class Export(Protocol):
+    """A product's export, whose files only mean something together. They are keyed by name."""
+
+    def recognises(self, files: Mapping[str, Path]) -> bool: ...
+
+    def read(self, files: Mapping[str, Path], context: SourceContext) -> Iterator[Event]: ...
 
 
 class SourceType(ABC):

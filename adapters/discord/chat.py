@@ -21,6 +21,7 @@ from adapters.discord import (
     rendering,
 )
 from adapters.discord.gateway import Gateway
+from adapters.discord.past import DiscordPast
 from adapters.discord.rest import calling_discord, channel_by_id, own_id
 from adapters.discord.settings import DiscordSettings
 from adapters.downloads import download
@@ -36,6 +37,7 @@ from bot.chat import (
     Place,
     Post,
 )
+from bot.history.threads import ListedThread
 from bot.worker import Background
 from storage.errors import DeskhandError
 
@@ -169,6 +171,16 @@ class DiscordChat:
     async def mark_solved(self, place: Place, solved: bool) -> None:
         tags = self._settings.discord_solved_tags
         await self._call("tag a post", lambda c: forums.mark_solved(c, place, solved, tags))
+
+    async def find_channel(self, name: str) -> Listed:
+        return await (await self._past()).find_channel(name)
+
+    async def threads_since(self, channel: str, since: datetime | None) -> list[ListedThread]:
+        return await (await self._past()).threads_since(channel, since)
+
+    async def _past(self) -> DiscordPast:
+        with calling_discord("sign in"):
+            return DiscordPast(await self._signed_in(), self._settings)
 
     async def _call(
         self, doing: str, work: Callable[[Gateway], Awaitable[T]], in_a_thread: bool = True

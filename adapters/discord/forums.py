@@ -19,8 +19,7 @@ async def mark_solved(
     forum = await channel_by_id(client, int(place.channel))
     if not isinstance(forum, discord.ForumChannel) or place.thread is None:
         return
-    wanted = [_bare(name) for name in names]
-    tag = next((each for each in forum.available_tags if _bare(each.name) in wanted), None)
+    tag = next(iter(solved_tags(forum, names)), None)
     if tag is None:
         return
     # Not from the cache, or a tag that someone has just set could be lost.
@@ -34,6 +33,11 @@ async def mark_solved(
         await post.edit(applied_tags=[*others, tag] if solved else others, archived=False)
     except discord.Forbidden:
         log.info("The tag '%s' was not changed. For that, the bot needs Manage Threads.", tag.name)
+
+
+def solved_tags(forum: discord.ForumChannel, names: Sequence[str]) -> list[discord.ForumTag]:
+    wanted = [_bare(name) for name in names]
+    return [each for each in forum.available_tags if _bare(each.name) in wanted]
 
 
 def _bare(name: str) -> list[str]:

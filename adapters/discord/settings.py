@@ -35,6 +35,8 @@ class DiscordSettings(PlatformSettings):
     """How long a socket may stay silent. Discord's heartbeats are about 41 seconds apart."""
     discord_timeout_seconds: float = Field(default=15, gt=0)
     """How long one call to the REST API may take, waits for rate limits included."""
+    discord_history_calls_per_minute: int = Field(default=300, ge=1)
+    """In syncs and rehearsals. Discord allows 3,000, and the bot needs the rest."""
 
     def platforms(self) -> dict[str, Platform]:
         chat = self._discord_chat if self.discord_token else None

@@ -1,1 +1,1 @@
-"""A channel's solved threads as tickets."""
+"""Channels and exports as sources of solved threads."""

@@ -14,6 +14,7 @@ from adapters.downloads import download
 from adapters.slack import access, events, inspection, listing, rendering
 from adapters.slack.listeners import bolt_app
 from adapters.slack.pace import Pace
+from adapters.slack.past import SlackPast
 from adapters.slack.rendering import Json
 from adapters.slack.settings import SlackSettings
 from adapters.slack.socket_mode import SocketMode
@@ -30,6 +31,7 @@ from bot.chat import (
     Place,
     Post,
 )
+from bot.history.threads import ListedThread
 from bot.worker import Background
 from storage.values import now
 
@@ -206,6 +208,15 @@ class SlackChat:
 
     async def invite_link(self) -> str:
         return ""
+
+    async def find_channel(self, name: str) -> Listed:
+        return await (await self._past()).find_channel(name)
+
+    async def threads_since(self, channel: str, since: datetime | None) -> list[ListedThread]:
+        return await (await self._past()).threads_since(channel, since)
+
+    async def _past(self) -> SlackPast:
+        return SlackPast(self._web(), await self._identity(), self._settings, self.is_staff)
 
     async def _pages(self, place: Place, oldest: str | None = None) -> AsyncIterator[list[Json]]:
         web, cursor = self._web(), None

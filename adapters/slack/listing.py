@@ -18,15 +18,16 @@ _PEOPLE_KEPT_SECONDS = 120
 async def channels(web: AsyncWebClient, me: Identity) -> list[Listed]:
     types = [kind for kind, scope in _TYPES.items() if scope not in me.lacking] or list(_TYPES)
     found = _every(web.users_conversations, "channels", types=types, exclude_archived=True)
-    return [
-        Listed(
-            each["id"],
-            each["name"],
-            private=bool(each.get("is_private")),
-            shared=bool(each.get("is_ext_shared") or each.get("is_pending_ext_shared")),
-        )
-        async for each in found
-    ]
+    return [listed(each) async for each in found]
+
+
+def listed(channel: Json) -> Listed:
+    return Listed(
+        channel["id"],
+        channel.get("name") or channel["id"],
+        private=any(map(channel.get, ("is_private", "is_im", "is_mpim"))),
+        shared=any(map(channel.get, ("is_ext_shared", "is_pending_ext_shared"))),
+    )
 
 
 async def groups(web: AsyncWebClient) -> list[Listed]:

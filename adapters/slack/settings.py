@@ -23,6 +23,8 @@ class SlackSettings(PlatformSettings):
     """How long a socket may stay silent before it is replaced."""
     slack_timeout_seconds: float = Field(default=15, gt=0)
     """How long one call to the Web API may take."""
+    slack_history_calls_per_minute: int = Field(default=25, ge=1)
+    """For each method, in syncs and rehearsals. Slack allows 50, and the bot needs the rest."""
 
     def platforms(self) -> dict[str, Platform]:
         chat = self._slack_chat if self.slack_bot_token or self.slack_app_token else None

@@ -10,7 +10,7 @@ from bot.answering.finder import Found
 from bot.answering.precedence import date_of
 from bot.answers import Citation
 from bot.phrases import Phrases
-from retrieval.documents import APPROVED_SOURCE, Audience, Kind
+from retrieval.documents import APPROVED_SOURCE, Audience, Kind, is_thread
 from retrieval.search.fusion import Candidate
 from retrieval.search.passages import StoredDocument
 
@@ -56,7 +56,11 @@ def cite(
     release: str = "",
 ) -> Citation:
     title, url, notes = document.title, document.url, []
-    if document.kind is Kind.TICKET and audience is Audience.PUBLIC:
+    if document.kind is Kind.TICKET and is_thread(document.id):
+        # Only a thread that everyone can open is ever public.
+        title = phrases("past_thread") if audience is Audience.PUBLIC else title
+        notes.append(phrases("solved_on", date=f"{date_of(document):%Y-%m-%d}"))
+    elif document.kind is Kind.TICKET and audience is Audience.PUBLIC:
         # The subject is another customer's words, and the link leads into the helpdesk.
         title, url = phrases("past_case"), None
     elif document.kind is Kind.TICKET:

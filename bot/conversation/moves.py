@@ -15,7 +15,7 @@ from bot.markdown import link_to
 from bot.phrases import Phrases
 from bot.settings import BotSettings
 from bot.store.tables import ThreadState
-from retrieval.documents import Audience, Scope
+from retrieval.documents import Audience, Scope, Unseen
 from retrieval.indexes.protocol import IndexUnavailable
 from storage.database import DatabaseUnavailable
 
@@ -43,10 +43,10 @@ class Moves:
     phrases: Phrases
     settings: BotSettings
 
-    def prepare(self, burst: Burst, decision: Decision) -> Response:
+    def prepare(self, burst: Burst, decision: Decision, unseen: Unseen | None = None) -> Response:
         if _is_turned_away(burst, decision):
             return Response(replace(decision, move=Move.ANSWER), limit=burst.turned_away)
-        question = Question(decision.text, decision.history, self._scope(burst))
+        question = Question(decision.text, decision.history, self._scope(burst, unseen))
         try:
             return self._prepare(burst, decision, question)
         except DatabaseUnavailable:
@@ -60,7 +60,7 @@ class Moves:
         if decision.move in (Move.BOTH, Move.ADD):
             return Response(decision)  # they get a person all the same
         if decision.may_be_a_question:
-            return self.prepare(burst, replace(decision, may_be_a_question=False))
+            return self.prepare(burst, replace(decision, may_be_a_question=False), unseen)
         failed = Answer(question, Outcome.FAILED, self.phrases(phrase), trace={"error": cause})
         if burst.pick:
             offer, _ = burst.pick
@@ -173,11 +173,11 @@ class Moves:
         text = self.phrases("shown_already", article=link_to(first.title, first.url))
         return replace(repeat, outcome=Outcome.DECLINED, text=text, citations=())
 
-    def _scope(self, burst: Burst) -> Scope:
+    def _scope(self, burst: Burst, unseen: Unseen | None) -> Scope:
         platform, channel = burst.conversation.platform, burst.conversation.channel
         among_staff = channel == self.settings.staff_channel(platform)
         sources = self.settings.channel(platform, channel).sources
-        return Scope(Audience.STAFF if among_staff else Audience.PUBLIC, sources)
+        return Scope(Audience.STAFF if among_staff else Audience.PUBLIC, sources, unseen)
 
 
 def _is_turned_away(burst: Burst, decision: Decision) -> bool:

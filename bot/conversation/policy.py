@@ -65,7 +65,7 @@ class ReplyPolicy:
             return Decision()
         history = burst.history or (await _thread_before(chat, burst) if reads_thread else ())
         state = ThreadState.ANSWERED if by_an_agent else burst.state
-        decision = await asyncio.to_thread(self._read, burst, state, history)
+        decision = await asyncio.to_thread(self.read, burst, state, history)
         decision = replace(decision, speak=self._speak(burst, state))
         if among_staff or by_an_agent:
             move = Move.ANSWER if decision.move in (Move.PERSON, Move.BOTH) else decision.move
@@ -77,7 +77,7 @@ class ReplyPolicy:
             return replace(decision, move=Move.SILENCE)
         return decision
 
-    def _read(self, burst: Burst, state: ThreadState, history: tuple[Turn, ...]) -> Decision:
+    def read(self, burst: Burst, state: ThreadState, history: tuple[Turn, ...]) -> Decision:
         def read(text: str) -> tuple[Intent, Move]:
             chances = self.classifier.chances(text, context_of(state))
             if burst.addressed:

@@ -6,6 +6,7 @@ from sqlmodel import Session, col, select
 
 from bot.chat import Deletion, Post
 from bot.privacy.blanks import ERASING, redraw_mentions, unteach
+from bot.rehearsal.store import forget_rehearsed, hit_by
 from bot.staff.drafts import redraw_draft
 from bot.staff.handover.cards import redraw_cards
 from bot.staff.recalls import recalls_about, redraw_recalls
@@ -34,6 +35,7 @@ def forget_deleted(database: Database, deletion: Deletion) -> None:
         rows, started = _stored(session, deletion), _started_by(session, deletion)
         if rows or started:
             database.lock(session, lessons.LOCK)
+        forget_rehearsed(session, hit_by(deletion))
         for row in rows:
             _forget(session, row)
         for conversation in started:

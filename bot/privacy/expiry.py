@@ -9,6 +9,7 @@ from sqlmodel import Session, col, delete, func, select
 
 from bot.insights.origins import SAMPLE
 from bot.privacy.blanks import blank_message, blank_post, blank_title
+from bot.rehearsal.store import asked_before, forget_rehearsed
 from bot.staff.tables import DraftRow, HandoverRow, WebhookRow
 from bot.store.tables import EXPIRED, AnswerRow, ConversationRow, DeliveryRow, MessageRow
 from retrieval.tables import WordingRow
@@ -29,6 +30,7 @@ def expire(database: Database, kept_for: timedelta) -> None:
     expired = select(AnswerRow.id).where(AnswerRow.question == EXPIRED)
     with database.writing() as session:
         drop_wordings(session, col(WordingRow.answer_id).in_(expired))
+        forget_rehearsed(session, asked_before(cutoff))
 
 
 def _each(

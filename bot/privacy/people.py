@@ -8,6 +8,7 @@ from sqlmodel import Session, col, delete, func, select
 
 from bot.answers import offer_id
 from bot.privacy.blanks import ERASING, blank_message, blank_title, redraw_mentions, unteach
+from bot.rehearsal.store import forget_rehearsed, written_by
 from bot.staff.drafts import draft_tag
 from bot.staff.handover.cards import card_tag
 from bot.staff.incidents.cards import redraw_card
@@ -45,6 +46,7 @@ class Footprint:
     handovers: int
     votes: int
     wordings: int
+    rehearsed: int
     approved: Sequence[str]
     """The questions of public answers that agents wrote in reply to theirs. These stay."""
 
@@ -68,6 +70,7 @@ def footprint_of(database: Database, person: str) -> Footprint:
             handovers=sum(len(share.handovers) for share in shares),
             votes=session.exec(select(func.count()).where(VoteRow.person == person)).one(),
             wordings=sum(each in answers for each in session.exec(select(WordingRow.answer_id))),
+            rehearsed=session.exec(select(func.count()).where(written_by(person))).one(),
             approved=_approved_for(session, answers),
         )
 
@@ -82,7 +85,8 @@ def erase_person(database: Database, person: str) -> None:
             database.lock(session, lessons.LOCK)
             if conversation := session.get(ConversationRow, known.id):
                 _erase_from(session, conversation, person)
-    with database.writing() as session:
+    with database.writing(lessons.LOCK) as session:
+        forget_rehearsed(session, written_by(person))
         session.exec(delete(VoteRow).where(col(VoteRow.person) == person))
         # Where a platform gives a click no id, one is made of the person's.
         session.exec(delete(ClickRow).where(col(ClickRow.id).contains(person)))

@@ -3,6 +3,7 @@
 from sqlmodel import Session, col, delete, select
 
 from bot.privacy.blanks import ERASING, blank_post
+from bot.rehearsal.store import citing, forget_rehearsed
 from bot.staff.corrections import correction_tag
 from bot.staff.drafts import draft_tag
 from bot.staff.handover.cards import past_tickets, redraw_cards
@@ -30,6 +31,7 @@ def erase_copies(database: Database, ticket: DocumentRow) -> None:
         database.lock(session, LOCK)
         for citation in session.exec(select(CitationRow).filter_by(**its_own)).all():
             _erase_quote(session, citation)
+        forget_rehearsed(session, citing(ticket.version))
         for recall in session.exec(select(RecallRow).filter_by(**its_own)).all():
             _erase_recall(session, recall)
         for handover in session.exec(select(HandoverRow)).all():

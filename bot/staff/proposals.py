@@ -1,6 +1,7 @@
 """Suggests the text of an approved answer, from a thread, a handover or a ticket."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
@@ -91,6 +92,9 @@ class Proposals:
         if ticket is None or ticket.kind != Kind.TICKET:
             raise ActionRefused("That ticket has been removed from the knowledge base.")
         return self._redacted(ticket.title, ticket.text, [])
+
+    def from_words(self, asked: str, replied: str, names: Sequence[str] = ()) -> Proposal:
+        return self._redacted(asked, replied, list(names))
 
     def _from_thread(
         self, session: Session, conversation_id: int | None, question: str, otherwise: str

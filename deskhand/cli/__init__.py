@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli import ask, backup, demo, erase, evaluate, knowledge, report, run, teach
+from deskhand.cli import ask, backup, demo, erase, evaluate, knowledge, rehearse, report, run, teach
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -41,6 +41,7 @@ app.command()(run.reindex)
 app.command()(ask.ask)
 app.command()(ask.why)
 app.command("eval")(evaluate.evaluate)
+app.command()(rehearse.rehearse)
 app.command()(teach.teach)
 app.command()(teach.wordings)
 app.command()(run.run)

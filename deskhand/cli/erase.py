@@ -76,6 +76,8 @@ def _user_id(written: str) -> str:
 def _footprint(app: "Application", person: str) -> tuple[dict[str, int], Sequence[str]]:
     """How much of each sort would go, and the approved answers, which would not."""
     from bot.privacy.people import footprint_of
+    from sync.erasure import Erasure
+    from sync.identities import user_identity
 
     found = footprint_of(app.database, person)
     counts = {
@@ -84,9 +86,13 @@ def _footprint(app: "Application", person: str) -> tuple[dict[str, int], Sequenc
         "handover": found.handovers,
         "vote": found.votes,
     }
-    if found.wordings:
-        counts["taught wording"] = found.wordings
-    return counts, found.approved
+    threads = Erasure(app.database, app.leases, app.library).tickets_of(user_identity(person))
+    rarer = {
+        "taught wording": found.wordings,
+        "solved thread": len(threads),
+        "rehearsed question": found.rehearsed,
+    }
+    return counts | {noun: number for noun, number in rarer.items() if number}, found.approved
 
 
 def _preview_user(app: "Application", person: str) -> list[str]:
@@ -130,12 +136,14 @@ def _erase(
     """Returns the identities that matched nothing."""
     from bot.privacy.people import erase_person
     from bot.privacy.tickets import erase_copies
+    from sync.identities import user_identity
 
     unmatched = [each for each in users if not any(_footprint(app, each)[0].values())]
     unmatched += [each for each in requesters if not erasure.tickets_of(each)]
     for person in users:
         erase_person(app.database, person)
-    removed = sum(erasure.erase(each, partial(erase_copies, app.database)) for each in requesters)
+    identities = [*map(user_identity, users), *requesters]
+    removed = sum(erasure.erase(each, partial(erase_copies, app.database)) for each in identities)
     try:
         if removed:  # an index only marks what it deletes
             app.indexer.rebuild()

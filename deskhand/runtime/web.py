@@ -15,6 +15,7 @@ from adapters.web.console.cookies import Cookies
 from adapters.web.console.gaps import gap_routes
 from adapters.web.console.library import library_routes
 from adapters.web.console.overview import overview_routes
+from adapters.web.console.rehearsals import rehearsal_routes
 from adapters.web.console.resends import only_once
 from adapters.web.console.review import review_routes
 from adapters.web.console.setup.forms import form_routes
@@ -31,11 +32,14 @@ from adapters.web.server import address_of
 from adapters.web.sign_ins import SignIns
 from adapters.web.site import site
 from bot.answers import Answer, Question
+from bot.history.drafts import Resolutions
+from bot.insights.clusters import Clusterer
 from bot.insights.origins import holds_samples
 from bot.staff.approved import ApprovedAnswers
 from bot.staff.audit import person_of
 from deskhand.application import Application
 from deskhand.runtime.connections import Connections
+from deskhand.runtime.rehearsing import rehearsals_of
 from deskhand.runtime.workflow import Workflow
 from sync.changes import Changes
 
@@ -106,6 +110,7 @@ def _pages(app: Application, workflow: Workflow, connections: Connections) -> AP
     desk, review = workflow.desk, workflow.review
     stored, changes = app.stored_settings, Changes(app.database, app.catalog)
     approved = ApprovedAnswers(app.database, app.embedder)
+    resolutions = Resolutions(app.database, lambda: app.search)
     platforms = Platforms(stored, connections, workflow.channel_names)
     setup = SetupPages(
         app.database,
@@ -127,8 +132,9 @@ def _pages(app: Application, workflow: Workflow, connections: Connections) -> AP
         ),
         review_routes(app.database, review, app.phrases),
         action_routes(desk),
-        gap_routes(app.database, workflow.clusterer),
-        write_routes(app.database, desk, workflow.proposals, approved),
+        gap_routes(app.database, workflow.clusterer, resolutions),
+        rehearsal_routes(rehearsals_of(app), stored, Clusterer(app.embedder)),
+        write_routes(app.database, desk, workflow.proposals, approved, resolutions),
         wording_routes(app.database, desk, lambda: app.search),
         overview_routes(app.database),
         conversation_routes(app.database, app.settings),

@@ -8,7 +8,7 @@ from functools import partial
 
 from adapters.web.monitoring import Metrics
 from bot.answers import Answer, offer_id
-from bot.chat import Chat
+from bot.chat import Chat, Message
 from bot.conversation.attachments.reader import AttachmentReader
 from bot.conversation.catch_up import CatchUp
 from bot.conversation.clicks import Clicks
@@ -28,6 +28,7 @@ from bot.insights.gaps import prepare_gaps
 from bot.insights.report import report_so_far, weekly_report
 from bot.privacy.deletions import forget_deleted
 from bot.privacy.expiry import expire
+from bot.rehearsal.marks import MARK
 from bot.setup.names import ChannelNames
 from bot.staff.actions import ACTIONS, Action, Desk
 from bot.staff.buttons import StaffViews
@@ -45,8 +46,10 @@ from bot.store.tables import AnswerRow
 from bot.worker import Worker
 from deskhand.application import Application
 from deskhand.runtime.periodic import Periodic
+from retrieval.documents import thread_id
 from retrieval.redaction import Redactor
 from storage.polling import paced
+from sync.pipeline.cache import forget_note
 
 # Chats allow three seconds to acknowledge a form.
 INDEX_WAIT_SECONDS = 2
@@ -69,7 +72,7 @@ class Workflow:
             self.add_chat(chat)
         self.channel_names = ChannelNames(app.stored_settings)
         database, settings, phrases = app.database, app.settings, app.phrases
-        self.desk = Desk(database, app.library, settings, phrases, actions, self._indexing)
+        self.desk = Desk(database, app.library, settings, phrases, (*actions, MARK), self._indexing)
         self.review = Review(database, settings)
         self.proposals = Proposals(database, Redactor(settings.company_contacts), settings.language)
         self.clusterer = Clusterer(app.embedder)
@@ -95,7 +98,7 @@ class Workflow:
             Commands(database, self.desk, settings, report),
             Clicks(database, settings, phrases, self.desk, views),
             partial(forget_deleted, database),
-            partial(store_edit, database, phrases),
+            self._store_edit,
             self.catch_ups,
             self.channel_names,
         )
@@ -160,6 +163,12 @@ class Workflow:
         periodic.every(3600, "Forgetting old clicks", jobs.forget_clicks)
         periodic.every(3600, "Forgetting old texts", partial(forget_revisions, database, settings))
         periodic.every(3600, "Expiring conversations", partial(expire, database, kept_for))
+
+    def _store_edit(self, message: Message) -> bool:
+        # No listing would show the next sync that a reply has changed.
+        start = message.thread or message.id
+        forget_note(self._app.database, thread_id(message.platform, message.channel, start))
+        return store_edit(self._app.database, self._app.phrases, message)
 
     def _sync_failures(self) -> dict[str, tuple[int, str | None]]:
         return {s.name: (s.failures, s.last_error) for s in self._app.catalog.all()}

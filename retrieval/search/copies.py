@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select
 
-from retrieval.documents import Kind, Scope
+from retrieval.documents import Kind, Scope, Unseen
 from retrieval.indexes.protocol import Hit, Hits
 from retrieval.releases import best_match, releases_named
 from retrieval.search.fusion import Candidate
@@ -48,6 +48,14 @@ class Selection:
         documents = [hit for hit in hits.documents if hit.id not in self.hidden][:limit]
         return Hits(shown(hits.passages), documents, hits.nearest and shown(hits.nearest))
 
+    def without(self, unseen: Unseen | None) -> "Selection":
+        if unseen is None:
+            return self
+        documents = unseen.passages.values()
+        hidden, replaced = {*self.hidden, *documents}, {*self.replaced, *documents}
+        owners = {**self.owners, **unseen.passages}
+        return replace(self, hidden=hidden, replaced=replaced, owners=owners)
+
     def labelled(self, candidate: Candidate) -> Candidate:
         row_id = candidate.stored.document.row_id
         if row_id not in self.releases:
@@ -80,7 +88,7 @@ class Copies:
         wanted = tuple(best_match(named, tree.releases) for tree in survey.trees)
         if wanted not in survey.selections:
             survey.selections[wanted] = _selection(survey, wanted)
-        return survey.selections[wanted]
+        return survey.selections[wanted].without(scope.unseen)
 
     def _survey(self, scope: Scope) -> _Survey:
         [last_change] = self._database.all(select(func.max(ChangeRow.id)))

@@ -42,7 +42,8 @@ class TaughtWordings:
         for at in np.argsort(scores)[::-1]:
             if scores[at] < ALIKE or len(found) == MOST_PASSAGES:
                 break
-            found.setdefault(taught[at].passage_id, Resemblance(taught[at].text, scores[at]))
+            if not (scope.unseen and taught[at].match_hash in scope.unseen.wordings):
+                found.setdefault(taught[at].passage_id, Resemblance(taught[at].text, scores[at]))
         return found
 
     def matrix(self, vectors: Vectors, scope: Scope) -> tuple[Sequence[Taught], Vector]:

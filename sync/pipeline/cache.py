@@ -10,7 +10,7 @@ from storage.database import Database, in_chunks
 from storage.leases import Lease
 from storage.values import now
 from sync.source import CacheEntry, Remember
-from sync.tables import CacheRow
+from sync.tables import CacheRow, SourceRow
 
 # Servers miss changes and Deskhand's cleaning improves, so everything is read afresh in time.
 TRUSTED_FOR = timedelta(days=7)
@@ -31,7 +31,7 @@ class SourceCache:
                 return None
             lost = bool(row.document_id) and (row.document_id, row.locale) not in stored
             old = row.read_with != self._read_with or now() - row.saved_at > TRUSTED_FOR
-            return CacheEntry(row.note, row.saved_at, stale=lost or old)
+            return CacheEntry(row.note, row.saved_at, stale=lost or old, is_lost=lost)
 
     def save(self, notes: Iterable[Remember], lease: Lease) -> None:
         with self._database.writing() as session:
@@ -57,3 +57,10 @@ class SourceCache:
             unused = set(session.exec(select(CacheRow.name_hash).where(its_own))) - self._in_use
             for some in in_chunks(list(unused)):
                 session.exec(delete(CacheRow).where(its_own, col(CacheRow.name_hash).in_(some)))
+
+
+def forget_note(database: Database, name: str) -> None:
+    """Whichever source holds the item then reads it again."""
+    sources = col(CacheRow.source).in_(select(SourceRow.name))  # which lets it use the key
+    with database.writing(brings_work=False) as session:
+        session.exec(delete(CacheRow).where(sources).filter_by(name_hash=digest(name)))

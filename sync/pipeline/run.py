@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from threading import Event as Signal
 
-from retrieval.documents import Document, DocumentKey, Kind, digest
+from retrieval.documents import Audience, Document, DocumentKey, Kind, digest, is_thread
 from retrieval.library import Library
 from retrieval.redaction import Redactor
 from storage.database import Database
@@ -55,7 +55,8 @@ class Run:
     ) -> None:
         """Without a lease it is a dry run."""
         self._flaws = FlawLog(database, status.name)
-        self.tally = Tally(Exposure(database, status.name, dry_run=lease is None), self._flaws)
+        self._exposure = Exposure(database, status.name, dry_run=lease is None)
+        self.tally = Tally(self._exposure, self._flaws)
         self.lists_everything = False
         self._uploads = Uploads(database)
         self._catalog = catalog
@@ -76,6 +77,7 @@ class Run:
         self._arrivals = Arrivals()
         self._lost: dict[str, Arrivals] = {}
         self._faltered: str | None = None
+        self._open_channels: tuple[str, ...] | None = None
         self._done = 0
         self._expected: int | None = None
 
@@ -87,7 +89,9 @@ class Run:
         spec, stop = self._status.spec, self._options.stop
         staff = staff_sources(self._catalog, spec)
         self._lost = lost_staff_texts(staff, source_type, self._library)
-        context = SourceContext(spec, self._settings, self._look_up, stop, staff, self._uploads)
+        rules = _fingerprint(replace(spec, audience=None), self._settings)
+        parts = (self._settings, self._look_up, stop, staff, self._uploads, rules)
+        context = SourceContext(spec, *parts)
         with source_type.open(context) as source:
             self.lists_everything = source.lists_everything
             if source.lists_everything:
@@ -104,19 +108,31 @@ class Run:
 
     def _start_over(self) -> None:
         """Read everything again under new options. The audience cannot wait for the source."""
-        if self._lease is None:
-            return
+        if self._lease:
+            self._relabel()
+            self._catalog.save_checkpoint(self._name, None, self._read_with, self._lease)
+
+    def _audience_of(self, id: str, stored: Audience = Audience.STAFF) -> Audience | None:
+        """A thread becomes public only once its source has found its channel open to everyone."""
+        chosen = self._status.spec.audience
+        if chosen is not Audience.PUBLIC or not is_thread(id):
+            return chosen
+        if self._open_channels is None:
+            return stored
+        return chosen if id.startswith(self._open_channels) else Audience.STAFF
+
+    def _relabel(self) -> None:
         batch = Batch(self._library, self._cache, self._flaws, self._name, self._lease, Tally())
         relabelled = 0
         for _, stored in self._library.documents(self._name):
-            document = with_audience(stored, self._status.spec.audience)
+            document = with_audience(stored, self._audience_of(stored.id, stored.audience))
             if document != stored:
                 batch.add(Prepared(document))
+                self._exposure.note(document.key, document.audience is Audience.PUBLIC)
                 relabelled += 1
         batch.flush()
         if relabelled:
             self.tally.warnings.append(f"The audience of {relabelled} documents has changed.")
-        self._catalog.save_checkpoint(self._name, None, self._read_with, self._lease)
 
     def _take_in(self, stream: Iterator[events.Event]) -> None:
         try:
@@ -163,6 +179,10 @@ class Run:
                 self.tally.warnings.append(text)
             case events.Faltered(error):
                 self._faltered = self._faltered or error
+            case events.OpenChannels(prefixes):
+                self._open_channels = prefixes
+                if self._status.spec.audience is Audience.PUBLIC:
+                    self._relabel()
             case events.Expected(count):
                 self._expected = count
             case events.Checkpoint(state):
@@ -188,9 +208,10 @@ class Run:
             if is_new and isinstance(item, Document) and texts.successor_of(item):
                 self._batch.add(events.Gone(key, MOVED_FROM_STAFF.format(name)))
                 return
-        audience = self._status.spec.audience
         try:
-            prepared = prepare(item, audience, self._redactor, self._requester_key)
+            prepared = prepare(
+                item, self._audience_of(item.id), self._redactor, self._requester_key
+            )
         except Exception as error:
             # Only the type is logged: the message may quote text that is not yet redacted.
             reason = f"could not be cleaned ({type(error).__name__})"

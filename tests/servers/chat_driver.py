@@ -139,6 +139,8 @@ class ChatServer(ABC):
         self.post_allowance = None
         """(burst, per second): more posts than that in one channel are refused with a 429."""
         self.rate_limit_hits = 0
+        self.days_ago = 0
+        """Backdates what is written. Time never runs back, so start with the oldest."""
         self.files: dict[str, bytes] = {}
         self.downloads: list[str] = []
         self.connections: list[Connection] = []
@@ -162,6 +164,9 @@ class ChatServer(ABC):
         self.drop_sockets()
         if self._runner.server:
             await self._runner.cleanup()
+
+    def time_ns(self):
+        return time.time_ns() - int(self.days_ago * 86_400e9)
 
     def environment(self, **settings):
         """`settings` lose their prefix: `silence_seconds=1`, `channels="C1:mentions"`."""

@@ -45,7 +45,7 @@ class DiscordServer(ChatServer):
 
     def __init__(self):
         super().__init__()
-        self.guild = ids.Guild()
+        self.guild = ids.Guild(self.time_ns)
         self.message_content_intent, self.public_bot = True, False
         self.interactions_endpoint_url = None
         self.close_on_identify = None
@@ -53,13 +53,16 @@ class DiscordServer(ChatServer):
         """Someone else opens each thread just before the bot does."""
         self.heartbeat_seconds = 41.25
         self.deadline_seconds, self.token_seconds, self.nonce_seconds = 3, 900, 120
-        self.commands, self.heartbeats = [], []
+        self.commands, self.heartbeats, self.calls = [], [], []
         self._sessions = {}
         self._rest = Rest(self)
         self._interactions = Interactions(self, self._rest)
 
     def shut_out_of(self, *channels):
         self.guild.hidden = set(channels)
+
+    def make_private(self, channel):
+        self.guild.make_private(channel)
 
     async def create_channel(self, name):
         fields = {"guild_id": ids.GUILD, "name": name, "position": 0, "permission_overwrites": []}
@@ -135,6 +138,7 @@ class DiscordServer(ChatServer):
     async def delete(self, said):
         home = said.raw["channel_id"]
         del self.guild.messages[home][said.id]
+        self.guild.count_in(home, -1)
         if self.guild.channels[home]["type"] == ids.DM:
             return await self.dispatch("MESSAGE_DELETE", {"id": said.id, "channel_id": home})
         event = {"id": said.id, "channel_id": home, "guild_id": ids.GUILD}
@@ -166,7 +170,7 @@ class DiscordServer(ChatServer):
     async def set_archived(self, thread, archived=True, *, locked=False):
         metadata = self.guild.channels[thread].get("thread_metadata")
         if metadata and metadata["archived"] != archived:
-            metadata.update(archived=archived, locked=locked)
+            metadata.update(archived=archived, locked=locked, archive_timestamp=ids.now())
             await self.dispatch("THREAD_UPDATE", self.guild.channels[thread], GUILDS)
 
     async def dispatch(self, name, data, intent=0):
@@ -244,6 +248,7 @@ class DiscordServer(ChatServer):
         )
 
     async def _react(self, message, emoji, user, added):
+        self.guild.react(message.raw, emoji, user, added)
         await self.announce_reaction(message.raw["channel_id"], message.id, emoji, user, added)
 
     def _access(self, settings):
@@ -268,6 +273,7 @@ class DiscordServer(ChatServer):
                 is_ours = request.headers.get("Authorization") == f"Bot {self.token}"
                 if needs_token and (self.revoked or not is_ours):
                     raise Refusal(401, 0, "401: Unauthorized")
+                self.calls.append(route.__name__)
                 return await route(request, **request.match_info)
             except Refusal as refusal:
                 self.refusals.append(str(refusal))

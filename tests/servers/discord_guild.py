@@ -21,6 +21,7 @@ PERMISSION_BITS = {
     "create_public_threads": 35,
     "send_messages_in_threads": 38,
 }
+READING = ("view_channel", "read_message_history")
 NAMES = {CUSTOMER: "mira", SECOND_CUSTOMER: "tomas", AGENT: "ines", BOT: "deskhand"}
 EPOCH_MS = 1_420_070_400_000
 
@@ -34,7 +35,10 @@ def bits(permissions):
 
 
 class Guild:
-    def __init__(self):
+    def __init__(self, time_ns=time.time_ns):
+        self._time_ns = time_ns
+        self.reactors = {}
+        """By message id and emoji."""
         self.roles_of = {AGENT: [STAFF_ROLE], BOT: [BOT_ROLE]}
         self.denied = set()
         """Permissions that the bot lacks in every channel."""
@@ -47,14 +51,21 @@ class Guild:
         for (id_, kind), name in zip(kinds.items(), names, strict=True):
             fields = {"guild_id": GUILD, "name": name, "position": 0, "permission_overwrites": []}
             self.add_channel(id_, kind, bitrate=64000, user_limit=0, **fields)
+        self.make_private(STAFF_CHANNEL)
         tag = {"moderated": False, "emoji_id": None, "emoji_name": None}
         tags = {BILLING_TAG: "Billing", SOLVED_TAG: "✅ Solved"}
         self.channels[FORUM]["available_tags"] = [
             {"id": i, "name": n, **tag} for i, n in tags.items()
         ]
 
+    def make_private(self, channel):
+        self.channels[channel]["permission_overwrites"] = [
+            {"id": GUILD, "type": 0, "allow": "0", "deny": bits(["view_channel"])},
+            {"id": BOT_ROLE, "type": 0, "allow": bits(["view_channel"]), "deny": "0"},
+        ]
+
     def next_id(self):
-        self._last_id = max(self._last_id + 1, (time.time_ns() // 10**6 - EPOCH_MS) << 22)
+        self._last_id = max(self._last_id + 1, (self._time_ns() // 10**6 - EPOCH_MS) << 22)
         return str(self._last_id)
 
     def user(self, id_):
@@ -77,7 +88,7 @@ class Guild:
             "unavailable": False,
             "member_count": 5,
             "roles": [
-                {"id": GUILD, "name": "@everyone", "permissions": "0"},
+                {"id": GUILD, "name": "@everyone", "permissions": bits(READING)},
                 {"id": STAFF_ROLE, "name": "Support", "permissions": "0"},
                 {"id": BOT_ROLE, "name": "deskhand", "managed": True, **own},
             ],
@@ -112,7 +123,21 @@ class Guild:
         message = self.new_message(channel, author, content, **fields)
         self.messages[channel][message["id"]] = message
         self.channels[channel]["last_message_id"] = message["id"]
+        self.count_in(channel, 1)
         return message
+
+    def count_in(self, channel, change):
+        if "message_count" in self.channels[channel]:
+            self.channels[channel]["message_count"] += change
+
+    def react(self, message, emoji, user, added):
+        users = self.reactors.setdefault(message["id"], {}).setdefault(emoji, set())
+        (users.add if added else users.discard)(user)
+        message["reactions"] = [
+            {"emoji": {"id": None, "name": name}, "count": len(users), "me": False}
+            for name, users in self.reactors[message["id"]].items()
+            if users
+        ]
 
     def new_message(self, channel, author, content, **fields):
         return {

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from tests.servers import discord_messages
 from tests.servers.chat_driver import Reply
-from tests.servers.discord_guild import APPLICATION, BOT, FORUM, GUILD, NAMES, TEXT
+from tests.servers.discord_guild import APPLICATION, BOT, FORUM, GUILD, NAMES, TEXT, THREAD
 from tests.servers.discord_messages import Refusal
 
 MESSAGE_CONTENT_FLAG = 1 << 19
@@ -36,7 +36,10 @@ class Rest:
             ("GET", f"/guilds/{GUILD}/members/search", self.search_members),
             ("GET", f"/guilds/{GUILD}/members/{{user}}", self.member),
             ("GET", f"/guilds/{GUILD}/threads/active", self.active_threads),
+            ("GET", f"/guilds/{GUILD}/channels", self.channels),
             ("GET", "/channels/{channel}", self.channel),
+            ("GET", "/channels/{channel}/threads/archived/public", self.archived_threads),
+            ("GET", f"{message}/reactions/{{emoji}}", self.reactors),
             ("PATCH", "/channels/{channel}", self.edit_thread),
             ("GET", "/channels/{channel}/messages", self.history),
             ("POST", "/channels/{channel}/messages", self.post),
@@ -98,6 +101,29 @@ class Rest:
 
     async def active_threads(self, _):
         return answer({"threads": self.guild.active_threads(), "members": []})
+
+    async def archived_threads(self, request, channel):
+        self.guild.channel(channel)
+        threads = [
+            (each["thread_metadata"]["archive_timestamp"], each)
+            for each in self.guild.channels.values()
+            if each.get("parent_id") == channel
+            and each["type"] == THREAD
+            and each["thread_metadata"]["archived"]
+        ]
+        threads.sort(key=lambda pair: pair[0], reverse=True)
+        found = [each for at, each in threads if at < request.query.get("before", "9")]
+        limit = int(request.query.get("limit", 50))
+        return answer({"threads": found[:limit], "members": [], "has_more": len(found) > limit})
+
+    async def reactors(self, request, channel, message, emoji):
+        self.guild.message(channel, message)
+        users = sorted(self.guild.reactors[message][emoji])
+        after = int(request.query.get("after", 0))
+        return answer([self.guild.user(each) for each in users if int(each) > after])
+
+    async def channels(self, _):
+        return answer(self.guild.payload()["channels"])
 
     async def channel(self, _, channel):
         return answer(self.guild.channel(channel))

@@ -17,7 +17,8 @@ from tests.servers.chat_driver import ChatServer, Connection, Press, Said
 from tests.servers.slack_api import WebApi
 
 MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "deploy/slack-manifest.yaml").read_text())
-EMOJI_NAMES = {"👍": "+1", "👎": "-1", "🎉": "tada", "🙏": "pray", "🙂": "slightly_smiling_face"}
+EMOJI_NAMES = {"✅": "white_check_mark"}
+EMOJI_NAMES |= {"👍": "+1", "👎": "-1", "🎉": "tada", "🙏": "pray", "🙂": "slightly_smiling_face"}
 SKIN_TONES = "🏻🏼🏽🏾🏿"
 MARKUP = re.compile(r"(<(?:[@#]\w+|!\w+(?:\^\w+)?|https?://[^<>|\s]+)(?:\|[^<>]*)?>)")
 
@@ -73,6 +74,9 @@ class SlackServer(ChatServer):
     def shut_out_of(self, *channels):
         self.not_invited = set(channels)
 
+    def make_private(self, channel):
+        self.channel_info[channel] = {"is_private": True}
+
     async def create_channel(self, name):
         id_ = f"C1{len(self.channels):05}"
         self.channels[id_], self.channel_info[id_] = {}, {"name": name}
@@ -121,6 +125,8 @@ class SlackServer(ChatServer):
             gone = {"subtype": "tombstone", "user": "USLACKBOT", "text": "This was deleted."}
             messages[said.id] = kept | gone
             return await self.send_event(self.change_event(said.channel, kept | gone, said.raw))
+        if said.thread:
+            messages[said.thread]["reply_count"] = messages[said.thread].get("reply_count", 1) - 1
         event = {"type": "message", "subtype": "message_deleted", "ts": self.next_ts()}
         event |= {"deleted_ts": said.id, "previous_message": messages.pop(said.id)}
         return await self.send_event(self.message_event(said.channel, event))
@@ -157,7 +163,7 @@ class SlackServer(ChatServer):
         await self._send(Envelope("events_api", payload))
 
     def next_ts(self):
-        self._microseconds = max(self._microseconds + 1, time.time_ns() // 1000)
+        self._microseconds = max(self._microseconds + 1, self.time_ns() // 1000)
         return "{}.{:06}".format(*divmod(self._microseconds, 10**6))
 
     def store(self, channel, thread, **fields):
@@ -167,6 +173,7 @@ class SlackServer(ChatServer):
             message["thread_ts"] = messages[thread].setdefault("thread_ts", thread)
             repliers = {*messages[thread].get("reply_users", ()), fields.get("user", "B0OTHER")}
             messages[thread].update(latest_reply=message["ts"], reply_users=sorted(repliers))
+            messages[thread]["reply_count"] = messages[thread].get("reply_count", 0) + 1
         messages[message["ts"]] = message
         return message
 
@@ -265,6 +272,9 @@ class SlackServer(ChatServer):
         return press
 
     async def _react(self, message, emoji, user, added):
+        reaction = {"name": EMOJI_NAMES[emoji[0]], "users": [user], "count": 1}
+        others = [each for each in message.raw.get("reactions", ()) if each != reaction]
+        message.raw["reactions"] = others + [reaction] * added
         tone = f"::skin-tone-{SKIN_TONES.index(emoji[1]) + 2}" if emoji[1:] else ""
         await self.send_event(
             {

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from adapters.web.console.overview import Days
 from adapters.web.console.paging import PageNumber, Pages
 from adapters.web.pages import page
+from bot.history.drafts import Resolutions
 from bot.insights.clusters import Clusterer
 from bot.insights.figures import start_of
 from bot.insights.gaps import MOST_QUESTIONS, gaps_among, unanswered_since
@@ -16,7 +17,7 @@ from storage.database import Database
 PER_PAGE = 15
 
 
-def gap_routes(database: Database, clusterer: Clusterer) -> APIRouter:
+def gap_routes(database: Database, clusterer: Clusterer, resolutions: Resolutions) -> APIRouter:
     router = APIRouter()
 
     @router.get("/gaps")
@@ -29,6 +30,7 @@ def gap_routes(database: Database, clusterer: Clusterer) -> APIRouter:
             "gaps",
             days=days,
             gaps=shown,
+            solved=[resolutions.in_threads_of([a.answer_id for a in gap.asked]) for gap in shown],
             pages=pages,
             questions=len(unanswered),
             capped=len(unanswered) == MOST_QUESTIONS,

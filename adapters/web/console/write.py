@@ -9,7 +9,9 @@ from adapters.web.addresses import own_page
 from adapters.web.console.access import Fields, SignedIn
 from adapters.web.console.actions import RowId, showing
 from adapters.web.pages import page
+from bot.history.drafts import Resolution, Resolutions
 from bot.insights.gaps import questions_of
+from bot.rehearsal.tables import RehearsedRow
 from bot.staff.actions import Desk
 from bot.staff.approvals import (
     LONGEST_ANSWER,
@@ -51,6 +53,8 @@ class Form:
     """The ids of similar answers and the keys of sensitive values that the agent has seen."""
     waiting: str = ""
     """The conversation of a customer who will not be sent this."""
+    origin: Resolution | None = None
+    """The reply that the text was drafted from."""
 
     @property
     def wording(self) -> tuple[str, str]:
@@ -91,7 +95,11 @@ class Checks:
 
 
 def write_routes(
-    database: Database, desk: Desk, proposals: Proposals, approved: ApprovedAnswers
+    database: Database,
+    desk: Desk,
+    proposals: Proposals,
+    approved: ApprovedAnswers,
+    resolutions: Resolutions,
 ) -> APIRouter:
     router = APIRouter()
 
@@ -148,9 +156,19 @@ def write_routes(
 
     @router.post("/gaps/write")  # a large gap's ids would not fit in a URL
     def write_for_gap(request: Request, fields: Fields) -> Response:
-        draft = Proposal(proposals.from_answer(fields.get("typical", "")).question, "")
+        question = proposals.from_answer(fields.get("typical", "")).question
         closes = list(questions_of(database, fields.get("id", "").split()))
-        return show(request, form_for(draft, closes, fields.get("back", "/gaps")))
+        found = resolutions.in_threads_of(closes) or resolutions.like(question)
+        text = proposals.from_words(found.asked, found.text, found.names).text if found else ""
+        form = form_for(Proposal(question, text), closes, fields.get("back", "/gaps"))
+        return show(request, replace(form, origin=found))
+
+    def form_from_rehearsal(row_id: int, back: str) -> Form:
+        if (row := database.get(RehearsedRow, row_id)) is None:
+            raise ActionRefused("That question is no longer stored.")
+        draft = proposals.from_words(row.question, row.said * row.is_solved, row.names)
+        origin = Resolution(row.said, row.link) if row.is_solved else None
+        return Form(draft.question, draft.text, back, origin=origin)
 
     @router.get("/write")
     def write(
@@ -159,8 +177,11 @@ def write_routes(
         approved: str = "",
         handover: RowId = None,
         ticket: RowId = None,
+        rehearsed: RowId = None,
         back: str = "",
     ) -> Response:
+        if rehearsed is not None:
+            return show(request, form_from_rehearsal(rehearsed, back or "/rehearsals"))
         closes = storable(answer).split()[:1]
         if handover is not None:
             form = form_for(proposals.from_handover(handover), closes, back or "/review")

@@ -1,20 +1,17 @@
 """The logistic head: its inputs, its fit on the examples, and its file."""
 
-import re
 import tomllib
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
 from bot.conversation.intents.kinds import LEARNED, After, Intent
+from bot.conversation.intents.logistic import fit_weights, ngrams
 from retrieval.documents import digest
 from retrieval.models.protocols import Vector
 
@@ -22,12 +19,9 @@ from retrieval.models.protocols import Vector
 EXAMPLES = Path(__file__).with_name("examples")
 # Raise it when the inputs or the fit change, so that stored heads are fitted again.
 FORMAT = 1
-BUCKETS = 8192
 PENALTY = 0.05
 # Embeddings know the subject. Who is spoken to, and in what mood, shows more in the words.
 WORDS_WEIGHT = 1.0
-
-_TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
 @dataclass(frozen=True)
@@ -87,28 +81,9 @@ def fit(samples: Sequence[Example], vectors: Sequence[Vector]) -> Head:
     inputs = sparse.vstack([_inputs(s.text, blank.centered(v), after) for s, after, v in rows])
     labels = np.eye(len(LEARNED))[[LEARNED.index(sample.intent) for sample, *_ in rows]]
     shares = np.array([[1 / len(sample.after)] for sample, *_ in rows])
-    shape = (inputs.shape[1], len(LEARNED))
-
-    def loss(flat: Vector) -> tuple[float, Vector]:
-        logs = log_softmax(inputs @ flat.reshape(shape), axis=1)
-        slope = inputs.T @ (shares * (np.exp(logs) - labels))
-        value = PENALTY * (flat @ flat) / 2 - np.sum(shares * labels * logs)
-        return float(value), slope.ravel() + PENALTY * flat
-
-    best = minimize(loss, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B", tol=1e-6)
-    return Head(blank.center, best.x.reshape(shape).astype(np.float32))
+    return Head(blank.center, fit_weights(inputs, labels, shares, PENALTY))
 
 
 def _inputs(text: str, centered: Vector, after: After) -> sparse.csr_array:
     context = [after is each for each in After]
-    return sparse.csr_array([np.concatenate([centered, WORDS_WEIGHT * _ngrams(text), context])])
-
-
-def _ngrams(text: str) -> Vector:
-    words = ["<", *_TOKEN.findall(text.casefold().replace("’", "").replace("'", "")), ">"]
-    grams = [*words, *map(" ".join, pairwise(words))]
-    grams += [f"#{f' {word} '[at : at + 4]}" for word in words for at in range(len(word) - 1)]
-    grams.append(f"length {len(words).bit_length()}")
-    present = np.zeros(BUCKETS, np.float32)
-    present[[zlib.crc32(gram.encode(errors="replace")) % BUCKETS for gram in grams]] = 1
-    return present / np.linalg.norm(present)
+    return sparse.csr_array([np.concatenate([centered, WORDS_WEIGHT * ngrams(text), context])])

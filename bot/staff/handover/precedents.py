@@ -19,11 +19,11 @@ class PastTicket:
     resolution: str
 
 
-def similar_tickets(search: Search, question: str) -> list[PastTicket]:
+def similar_tickets(search: Search, question: str, least: float = RESEMBLES) -> list[PastTicket]:
     evidence = search.find(question, [], Scope(Audience.STAFF), Stopwatch())
     tickets = [c for c in evidence.ranked if c.stored.document.kind is Kind.TICKET][:MOST_TICKETS]
     scores = search.judge(evidence.query, tickets) if tickets else []
-    close = [c.stored for c, score in zip(tickets, scores, strict=True) if score >= RESEMBLES]
+    close = [c.stored for c, score in zip(tickets, scores, strict=True) if score >= least]
     return [
         PastTicket(
             s.document.row_id, s.document.id, s.document.title, s.document.url, s.passage.text

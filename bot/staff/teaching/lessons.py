@@ -46,7 +46,7 @@ def accept(step: Step, id: str) -> ActionRow:
     cited = (step.session.get(CitationRow, (each, 1)) for each in id.split())
     if (first := next(filter(None, cited), None)) is None:
         raise ActionRefused(_GONE)
-    return _point(step, id.split(), _quoted(step.session, first))
+    return _point(step, id.split(), quoted(step.session, first))
 
 
 def dismiss(step: Step, id: str) -> ActionRow:
@@ -137,7 +137,7 @@ def follow_verdict(step: Step, judged: VerdictRow) -> bool:
     step.lock(LOCK)
     which = judged.model_dump(include={"answer_id", "source", "document", "locale"})
     cited = step.session.exec(select(CitationRow).filter_by(**which)).first()
-    if cited is None or (passage := _quoted(step.session, cited)) is None:
+    if cited is None or (passage := quoted(step.session, cited)) is None:
         return False
     article = step.session.get_one(DocumentRow, passage.document_id)
     if _is_vouched_for(step.session, judged.answer_id, article):
@@ -226,7 +226,7 @@ def _is_vouched_for(session: Session, answer_id: str, article: DocumentRow) -> b
     return any(done.details.get("pointed_at") == article.id for done in session.exec(standing))
 
 
-def _quoted(session: Session, cited: CitationRow) -> PassageRow | None:
+def quoted(session: Session, cited: CitationRow) -> PassageRow | None:
     its_own = select(DocumentRow.id).filter_by(
         source=cited.source, external_id=cited.document, locale=cited.locale
     )

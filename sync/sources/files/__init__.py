@@ -1,14 +1,14 @@
 """A file or folder of pages, or of records exported from elsewhere."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from retrieval.documents import DocumentKey, Kind
 from storage.errors import DeskhandError
 from sync.settings import SyncSettings
-from sync.source import Source, SourceContext, SourceSpec, SourceType
+from sync.source import Event, Export, Source, SourceContext, SourceSpec, SourceType
 from sync.sources.files.fence import UNFENCED, Fence, within
 from sync.upload_locations import is_upload
 
@@ -20,6 +20,9 @@ class Files(SourceType):
     one_per_location = True
     is_on_disk = True
     reads_uploads = True
+
+    def __init__(self, *exports: Export) -> None:
+        self._exports = exports
 
     def recognises(self, typed: str) -> bool:
         return "://" not in typed and os.path.lexists(Path(typed).expanduser())
@@ -51,8 +54,13 @@ class Files(SourceType):
         spec, staff = context.spec, context.staff_sources
         options = (spec.kind, spec.base_url, spec.columns, context.look_up, spec.audience, staff)
 
+        def as_export(files: Mapping[str, Path]) -> Iterator[Event] | None:
+            return next(
+                (e.read(files, context) for e in self._exports if e.recognises(files)), None
+            )
+
         def reader(path: Path, fence: Fence) -> Source:
-            return FileSource(path, *options, fence)
+            return FileSource(path, *options, fence, as_export=as_export)
 
         if is_upload(spec.location) and context.uploads:
             return uploaded(context.uploads, spec.location, reader)

@@ -1,7 +1,7 @@
 """Hands each file to its reader, and keeps a bad one from costing the others anything."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -55,10 +55,12 @@ class FileSource:
         audience: Audience | None = None,
         staff_sources: Sequence[SourceSpec] = (),
         fence: Fence = UNFENCED,
+        as_export: Callable[[Mapping[str, Path]], Iterator[Event] | None] = lambda _: None,
     ) -> None:
         """With `look_up`, what is slow to convert is reported as `Unchanged` when it is."""
         self._path = path
         self._fence = fence
+        self._as_export = as_export
         self._kind = kind
         self._base_url = base_url
         self._columns = Columns(kind, columns)
@@ -86,6 +88,9 @@ class FileSource:
         if {"entities.xml", "exportDescriptor.properties"} <= {file.name for file in listed}:
             raise Unreadable("Confluence's XML export is not read. Export the space as HTML.")
         yield from (item for item in listing if isinstance(item, Skipped))
+        if exported := self._as_export({file.name: file.path for file in listed}):
+            yield from exported
+            return
         yield from (Skipped(file.name, _INNER_ZIP) for file in listed if is_zip(file.path))
         if self._is_zip and not files:
             raise Unreadable(f"holds nothing that Deskhand reads. Use {_FORMATS}.")

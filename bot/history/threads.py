@@ -1,11 +1,12 @@
 """A channel's past, as a source of solved threads and a rehearsal read it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol, runtime_checkable
 
 from bot.chat import Listed, Message
+from retrieval.documents import thread_id
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,22 @@ class PastThread:
         return self.messages[0].message
 
     @property
-    def document_id(self) -> str:
-        """What every source stores it under."""
-        return thread_document_id(self.opening.platform, self.opening.channel, self.opening.id)
+    def id(self) -> str:
+        return thread_id(self.opening.platform, self.opening.channel, self.opening.id)
 
 
-def thread_document_id(platform: str, channel: str, thread: str) -> str:
-    return f"{platform}:{channel}:{thread}"
+@dataclass(frozen=True)
+class ListedThread:
+    """What is known of a thread without a call of its own."""
+
+    id: str
+    """Its document's id."""
+    mark: str
+    """Changes with its opening message, its tags and its list of replies, but not their text."""
+    active_at: datetime
+    has_replies: bool
+    read: Callable[[], Awaitable[PastThread | None]]
+    """None if its opening message is gone."""
 
 
 @runtime_checkable
@@ -47,5 +57,5 @@ class PastThreads(Protocol):
     async def find_channel(self, name: str) -> Listed:
         """By id or name. It is `private` unless everyone is known to be able to read it."""
 
-    def threads_since(self, channel: str, since: datetime) -> AsyncIterator[PastThread]:
-        """Those that people opened since then, newest first."""
+    async def threads_since(self, channel: str, since: datetime | None) -> list[ListedThread]:
+        """Those that people have opened, newest first."""

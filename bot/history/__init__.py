@@ -1,0 +1,1 @@
+"""A channel's past threads, and the reply that solved each."""
