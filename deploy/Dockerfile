@@ -13,6 +13,9 @@ COPY . /src
 RUN /opt/deskhand/bin/pip install --constraint /src/constraints.txt /src
 
 FROM python:3.11-slim-bookworm
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends git \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --create-home deskhand \
     && install -d -o deskhand -g deskhand -m 700 /data /cache
 COPY --from=build /opt/deskhand /opt/deskhand

@@ -44,8 +44,10 @@ class Deskhand:
         columns: Mapping[str, str] | None = None,
         every_minutes: float | None = None,
         moved: bool = False,
+        branch: str | None = None,
+        folder: str | None = None,
     ) -> SyncReport:
-        """Register a file, folder, site or helpdesk and sync it. Raises if that sync fails."""
+        """Register files, a repository, a site or a helpdesk and sync it. Raises if that fails."""
         spec = self._app.sources.describe(
             location,
             name=name,
@@ -56,6 +58,8 @@ class Deskhand:
             columns=columns,
             every_minutes=every_minutes,
             moved=moved,
+            branch=branch,
+            folder=folder,
         )
         report = self._app.syncer.add(spec)
         self._app.refresh_index()

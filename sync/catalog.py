@@ -1,12 +1,12 @@
 """The registered sources, and how their syncs have gone."""
 
-import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session, delete, select
+from sqlmodel import Session, col, delete, select
 
 from retrieval.documents import Audience, Kind
 from storage.database import Database
@@ -59,7 +59,7 @@ class Catalog:
             del stored["guessed"], stored["moved"], stored["whole"]
             if row := session.get(SourceRow, spec.name):
                 if row.location != spec.location:
-                    _relocate(session, row.location, spec, row)
+                    _relocate(session, row, spec, self._sources)
                 if (row.columns, row.kind, row.type) != (spec.columns, spec.kind, spec.type):
                     row.checkpoint, row.read_with = None, ""  # what it yields is another text
                 row.sqlmodel_update(stored)
@@ -149,6 +149,8 @@ def _merged(session: Session, new: SourceSpec, sources: Registry) -> SourceSpec:
     """Options left out stay as they were, so adding again cannot make staff material public."""
     at_location = session.exec(select(SourceRow).where(SourceRow.location == new.location))
     old = next((spec for spec in map(_spec_of, at_location) if _is_same(spec, new, sources)), None)
+    if old is None and (old := _of_an_older_type(session, new, sources)) and not new.whole:
+        new = replace(new, location=old.location)
     if new.whole:
         if old and old.name != new.name:
             raise DeskhandError(f"That is already the source '{old.name}'. Edit that one instead.")
@@ -176,12 +178,28 @@ def _merged(session: Session, new: SourceSpec, sources: Registry) -> SourceSpec:
     )
 
 
-def _relocate(session: Session, old: str, new: SourceSpec, moved: SourceRow) -> None:
+def _of_an_older_type(session: Session, new: SourceSpec, sources: Registry) -> SourceSpec | None:
+    """One that a catch-all type took, at an address that the guessed type spells its own way."""
+    if "type" not in new.guessed:
+        return None
+    guess = sources.type_of(new)
+    catch_alls = [each.name for each in sources.types.values() if each.is_catch_all]
+    for row in session.exec(select(SourceRow).where(col(SourceRow.type).in_(catch_alls))):
+        with suppress(DeskhandError):
+            is_its = guess.one_per_location and guess.recognises(row.location)
+            if is_its and guess.locate(row.location) == new.location:
+                return _spec_of(row)
+    return None
+
+
+def _relocate(session: Session, moved: SourceRow, new: SourceSpec, sources: Registry) -> None:
     """Sources inside it go along, or the staff ones among them would become public."""
-    prefix = old.rstrip("/") + ("/" if "://" in old else os.sep)
+    old = moved.location
+    source_type = sources.types.get(moved.type) or sources.type_of(new)
     for row in session.exec(select(SourceRow).filter_by(type=moved.type)).all():
-        if row is moved or row.location.startswith(prefix):
-            row.location = new.location.rstrip("/") + row.location[len(prefix) - 1 :]
+        location = source_type.moved_along(row.location, old, new.location)
+        if row is moved or location != row.location:
+            row.location = location
             row.confined = row.confined or new.confined
             row.checkpoint, row.read_with = None, ""
 

@@ -1,5 +1,6 @@
 """What a source declares, and what it reports. Comparing and deleting are the pipeline's job."""
 
+import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -238,7 +239,8 @@ class SourceType(ABC):
     kinds: tuple[Kind | None, ...] = (Kind.ARTICLE, Kind.TICKET)
     """What `--kind` may be. The first is the default."""
     options: tuple[str, ...] = ()
-    """Which it takes of "--base-url", "--column" and "--column NAME=", which ignores a field."""
+    """Which it takes of "--base-url", "--branch", "--folder", "--column" and "--column NAME=",
+    which ignores a field."""
     settings: type | None = None
     """A pydantic model, whose fields become `DESKHAND_` settings."""
     one_per_location = False
@@ -261,12 +263,26 @@ class SourceType(ABC):
         """For the console. A type that reads files or connects must also heed `spec.confined`."""
         return self.locate(typed)
 
+    def with_parts(self, location: str, branch: str | None, folder: str | None) -> str:
+        """The stored spelling of a location with `--branch` and `--folder`."""
+        return location
+
+    def parts_of(self, location: str) -> tuple[str, str, str]:
+        """The reverse: the location without them, the branch and the folder."""
+        return location, "", ""
+
     def default_name(self, location: str, kind: Kind | None) -> str:
         return location
 
     def has_vanished(self, location: str) -> bool:
         """If so, its name may be given to a new location without `--moved`."""
         return False
+
+    def moved_along(self, location: str, old: str, new: str) -> str:
+        """Where a source is once another has moved from `old` to `new`."""
+        prefix = old.rstrip("/") + ("/" if "://" in old else os.sep)
+        is_inside = location.startswith(prefix)
+        return new.rstrip("/") + location[len(prefix) - 1 :] if is_inside else location
 
     def keys_within(
         self, spec: SourceSpec, staff: SourceSpec, stored: Collection[DocumentKey]

@@ -55,7 +55,9 @@ class AddCommand(TyperCommand):
 
 
 def add(
-    location: Annotated[str, typer.Argument(help="A file, a folder, a site or a helpdesk.")],
+    location: Annotated[
+        str, typer.Argument(help="A file, a folder, a git repository, a site or a helpdesk.")
+    ],
     name: Annotated[str | None, typer.Option(help="By default taken from the location.")] = None,
     kind: Annotated[str | None, typer.Option(metavar="articles|tickets")] = None,
     audience: Annotated[
@@ -64,6 +66,10 @@ def add(
     ] = None,
     type: Annotated[str | None, typer.Option()] = None,
     base_url: Annotated[str | None, typer.Option(help="Where the files are published.")] = None,
+    branch: Annotated[
+        str | None, typer.Option(help="A repository's branch or tag, if not its default.")
+    ] = None,
+    folder: Annotated[str | None, typer.Option(help="Only this folder of a repository.")] = None,
     column: Annotated[
         list[str] | None,
         typer.Option(
@@ -81,7 +87,7 @@ def add(
     allow_mass_delete: AllowMassDelete = False,
     as_json: AsJson = False,
 ) -> None:
-    """Register a file, folder, site or helpdesk and sync it. Again, to change its options."""
+    """Register files, a repository, a site or a helpdesk and sync it. Again, to change options."""
     columns = _columns(column or [])
     with application() as app:
         described = app.sources.describe(
@@ -94,6 +100,8 @@ def add(
             columns=columns,
             every_minutes=every,
             moved=moved,
+            branch=branch,
+            folder=folder,
         )
         spec = app.catalog.resolve(described)
         to_customers = described.audience == "public"

@@ -33,34 +33,39 @@ def is_allowed(address: Address, allowed: Sequence[str] = ()) -> bool:
     return address.is_global and not is_special
 
 
+def checked_addresses(url: httpx.URL, allowed: Sequence[str]) -> list[Address]:
+    """Where to connect. Empty if the host is allowed by name, or is reached through a proxy."""
+    if url.host in map(str.lower, allowed):
+        return []
+    is_proxied = proxy_for(url) is not None
+    addresses = _look_up(url, is_proxied)
+    if not all(is_allowed(each, allowed) for each in addresses):
+        raise SourceFailed(
+            f"{url.host} is a private address, which a source from the console may not "
+            f"reach. {_FIX.format(url.host)}"
+        )
+    # A proxy looks the name up again, and only a certificate shows whom it then reached.
+    if is_proxied and url.scheme != "https":
+        raise SourceFailed(
+            f"{url.host} would be read through a proxy without https, so it could be any "
+            f"host. Use https://. {_FIX.format(url.host)}"
+        )
+    return [] if is_proxied else addresses
+
+
 class PublicOnly(httpx.BaseTransport):
     """Checks every request, and connects to the very address that it has checked."""
 
     def __init__(self, allowed: Sequence[str], certificates: SSLContext) -> None:
-        self._allowed = [each.lower() for each in allowed]
+        self._allowed = allowed
         self._certificates = certificates
         self._transports: dict[str | None, httpx.HTTPTransport] = {}
         self._last_reached: Address | None = None
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
-        url, proxy = request.url, _proxy_for(request.url)
-        if url.host in self._allowed:
-            return self._through(proxy).handle_request(request)
-        addresses = _look_up(url, is_proxied=proxy is not None)
-        if not all(is_allowed(each, self._allowed) for each in addresses):
-            raise SourceFailed(
-                f"{url.host} is a private address, which a source from the console may not "
-                f"reach. {_FIX.format(url.host)}"
-            )
-        if proxy is None:
+        if addresses := checked_addresses(request.url, self._allowed):
             return self._to_one_of(addresses, request)
-        # A proxy looks the name up again, and only a certificate shows whom it then reached.
-        if url.scheme != "https":
-            raise SourceFailed(
-                f"{url.host} would be read through a proxy without https, so it could be any "
-                f"host. Use https://. {_FIX.format(url.host)}"
-            )
-        return self._through(proxy).handle_request(request)
+        return self._through(proxy_for(request.url)).handle_request(request)
 
     def close(self) -> None:
         for transport in self._transports.values():
@@ -113,7 +118,7 @@ def _look_up(url: httpx.URL, is_proxied: bool) -> list[Address]:
     return [ip_address(place[0]) for *_, place in found]
 
 
-def _proxy_for(url: httpx.URL) -> str | None:
+def proxy_for(url: httpx.URL) -> str | None:
     """httpx ignores the environment's proxies once it is given a transport."""
     named = getproxies()
     proxy = named.get(url.scheme) or named.get("all")

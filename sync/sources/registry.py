@@ -51,6 +51,8 @@ class Registry:
         columns: Mapping[str, str] | None = None,
         every_minutes: float | None = None,
         moved: bool = False,
+        branch: str | None = None,
+        folder: str | None = None,
         located: bool = False,
     ) -> SourceSpec:
         """Check the options and infer the name and type. Nothing is fetched.
@@ -65,10 +67,17 @@ class Registry:
         place = typed if located else source_type.locate(typed)
         held = _kind_for(source_type, _choice(Kind, kind, "--kind"))
         only_ignores = "--column NAME=" in source_type.options and not any((columns or {}).values())
-        for option, value in (("--base-url", base_url), ("--column", columns and not only_ignores)):
+        given = {
+            "--base-url": base_url,
+            "--column": columns and not only_ignores,
+            "--branch": branch,
+            "--folder": folder,
+        }
+        for option, value in given.items():
             if value and option not in source_type.options:
                 takers = [each.name for each in self.types.values() if option in each.options]
                 raise DeskhandError(f"{option} is for {' and '.join(takers)}. Leave it out here.")
+        place = source_type.with_parts(place, branch, folder)
         if base_url:
             web_url(base_url, "--base-url")
         if every_minutes is not None and not 0 < every_minutes <= _MINUTES_IN_A_YEAR:
@@ -83,7 +92,7 @@ class Registry:
             columns=dict(columns or {}),
             every_minutes=every_minutes,
             moved=moved,
-            guessed=frozenset(key for key, given in (("name", name), ("type", type)) if not given),
+            guessed=frozenset(key for key, said in (("name", name), ("type", type)) if not said),
         )
 
     def offered(self, way: Way) -> dict[str, SourceType]:

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tests.servers.discourse import Discourse
+from tests.servers.git_host import GitHost
 from tests.servers.help_site import HelpSite
 from tests.servers.helpdesk import CUSTOMER, Entries
 from tests.servers.intercom import Intercom
@@ -83,6 +85,7 @@ ORIGINS = {
     ),
     "article-files": Origin(None, None, "files", "articles", ("deleted", "drafted")),
     "ticket-files": Origin(None, None, "files", "tickets", ("deleted", "reopened")),
+    "git": Origin(None, None, "git", "articles", ("deleted", "drafted")),
 }
 
 
@@ -94,10 +97,12 @@ class Connected:
         self.server = origin.server and serve(origin.server)
         self.entries = getattr(self.server, origin.entries) if self.server else Entries()
         folder.mkdir()
+        self.repository = serve(partial(GitHost, folder)) if origin.type == "git" else None
         self.register()
 
     def register(self, **options):
-        location = self.server.url if self.server else self.folder
+        host = self.server or self.repository
+        location = host.url if host else self.folder
         self.kb.register(location, type=self.origin.type, kind=self.origin.kind, **options)
 
     def sync(self, **options):
@@ -109,6 +114,8 @@ class Connected:
             entries = self.entries.by_id("live", "drafted", "reopened")
             lines = (json.dumps(self._record(entry)) + "\n" for entry in entries)
             (self.folder / "export.jsonl").write_text("".join(lines))
+        if self.repository:
+            self.repository.commit()
 
     def _record(self, entry):
         if self.origin.kind == "articles":

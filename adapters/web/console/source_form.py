@@ -18,7 +18,7 @@ WAYS: tuple[Way, ...] = get_args(Way)
 LONGEST_FIELD = 2000
 FOLDERS_SUGGESTED = 100
 _MISSING = {
-    "address": "Enter the address of a help site, a helpdesk or a forum.",
+    "address": "Enter the address of a help site, a git repository, a helpdesk or a forum.",
     "upload": "Choose a file to upload.",
     "folder": "Enter a folder or a file. A dot stands for the whole of DESKHAND_SOURCE_ROOT.",
 }
@@ -41,11 +41,14 @@ class SourceForm:
         return "folder" if self.sources.type_of(spec).is_on_disk else "address"
 
     def fields_of(self, spec: SourceSpec, before: SourceSpec | None) -> dict[str, str]:
+        location, branch, folder = self.sources.type_of(spec).parts_of(spec.location)
         return {
             "way": self.way_of(spec),
             "editing": before.name if before else "",
             "version": version_of(before) if before else "",
-            "location": spec.location,
+            "location": location,
+            "branch": branch,
+            "folder": folder,
             "name": "" if "name" in spec.guessed else spec.name,
             "type": "" if "type" in spec.guessed else spec.type,
             "kind": spec.kind or "",
@@ -83,7 +86,12 @@ class SourceForm:
         if not typed:
             raise DeskhandError(_MISSING[way])
         source_type = self.sources.for_console(typed, fields.get("type"), way)
-        stays = before is not None and (before.location, before.type) == (typed, source_type.name)
+        branch, folder = fields.get("branch", ""), fields.get("folder", "")
+        stays = (
+            before is not None
+            and before.type == source_type.name
+            and source_type.parts_of(before.location) == (typed, branch, folder)
+        )
         if way == "upload" and not stays and not self.uploads.has(typed):
             raise DeskhandError("The uploaded file is no longer kept. Choose it again.")
         is_located = stays or way == "upload"
@@ -96,6 +104,8 @@ class SourceForm:
             base_url=fields.get("base_url"),
             columns=_columns(fields.get("columns", "")),
             every_minutes=_minutes(fields.get("every")),
+            branch=branch,
+            folder=folder,
             located=True,
         )
         guessed = spec.guessed if before or "type" in fields else spec.guessed | {"type"}

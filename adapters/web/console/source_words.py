@@ -11,6 +11,8 @@ _LABELS = {
     "kind": "Kind",
     "audience": "Audience",
     "base-url": "Published at",
+    "branch": "Branch",
+    "folder": "Folder",
     "column": "Columns",
     "every": "Sync interval",
 }

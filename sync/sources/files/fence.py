@@ -13,6 +13,12 @@ NO_ROOT = "Set DESKHAND_SOURCE_ROOT to the folder whose contents may be added in
 class Fence:
     folder: Path | None = None
     """None fences nothing in."""
+    is_one_project: bool = False
+    """Then a page may include what lies anywhere in it, also above the source's folder."""
+
+    def reach_of(self, root: Path) -> Path:
+        """The folder from which the pages in `root` may take includes and variables."""
+        return self.folder if self.folder and self.is_one_project else root
 
     def holds(self, path: Path) -> bool:
         return self.folder is None or _real(path).is_relative_to(_real(self.folder))

@@ -1,4 +1,4 @@
-"""Finds the files that a folder's pages include, and never one outside it or withheld."""
+"""Finds the files that a folder's pages include, and never one out of reach or withheld."""
 
 import os
 from collections.abc import Callable, Iterator, Mapping
@@ -41,13 +41,16 @@ class Includes:
         self._fence = fence
         self._generator = generator
         self._snippets = snippet_folders(generator)
-        self._real_root = root.resolve()
+        self._reach = fence.reach_of(root)
+        self._real_reach = self._reach.resolve()
         self._why_withheld = why_withheld
         self._found: dict[tuple[str, Path], Path | None] = {}
 
     @cached_property
     def variables(self) -> Mapping[str, Any]:
-        found, folder = site_variables(self._root, self._may_read), self._generator.folder
+        folder = self._generator.folder
+        is_above = folder and folder in self._root.parents and folder.is_relative_to(self._reach)
+        found = site_variables(folder if folder and is_above else self._root, self._may_read)
         if isinstance(self._generator, Sphinx) and folder and self._may_read(folder / "conf.py"):
             found |= sphinx_variables(self._generator.settings)
         return found
@@ -61,7 +64,7 @@ class Includes:
         return "".join(f'\n\n--8<-- "{name}"\n' for name in names)
 
     def read(self, reference: str, near: str, is_table: bool = False) -> Fragment:
-        key = reference, (self._root / near).parent
+        key = reference, Path(os.path.normpath(self._root / near)).parent
         if key not in self._found:
             self._found[key] = self._find(*key)
         if (path := self._found[key]) is None:
@@ -72,17 +75,17 @@ class Includes:
         return fragment
 
     def _may_read(self, path: Path) -> bool:
-        is_inside = path.resolve().is_relative_to(self._real_root)
+        is_inside = path.resolve().is_relative_to(self._real_reach)
         return is_inside and not self._why_withheld(path, Cleaned(None, ""))
 
     def _find(self, reference: str, folder: Path) -> Path | None:
         places = (Path(os.path.normpath(path)) for path in self._places(reference, folder))
-        inside = (path for path in places if path.is_relative_to(self._root))
+        inside = (path for path in places if path.is_relative_to(self._reach))
         return next(filter(self._fence.holds, filter(os.path.isfile, inside)), None)
 
     def _places(self, reference: str, folder: Path) -> Iterator[Path]:
         name = reference.removeprefix("@site").removeprefix("@").lstrip("/")
-        depth = len(folder.relative_to(self._root).parts)
+        depth = len(folder.relative_to(self._reach).parts)
         # Generators count from the project's folder, which may lie above the one that was added.
         bases = [folder, *folder.parents][: depth + 1 + LEVELS_ABOVE]
         if reference.startswith(".."):
@@ -99,9 +102,9 @@ class Includes:
 
     def _text_of(self, path: Path, is_table: bool) -> Fragment:
         real = path.resolve()
-        if not real.is_relative_to(self._real_root):
+        if not real.is_relative_to(self._real_reach):
             raise NotIncluded("it lies outside the source's folder")
-        is_private = real.name.startswith(".") or ".git" in real.relative_to(self._real_root).parts
+        is_private = real.name.startswith(".") or ".git" in real.relative_to(self._real_reach).parts
         if is_private or (real.suffix.lower() in _RECORDS and not is_table):
             raise NotIncluded("hidden files and tables of records are never included")
         try:
@@ -110,8 +113,9 @@ class Includes:
         except (Unreadable, OSError, UnicodeError):
             raise NotIncluded("it cannot be read as text, or is too large") from None
         page = (with_fields if path.suffix == ".rst" else split_front_matter)(text)
-        linked = self._root / real.relative_to(self._real_root)
+        linked = self._reach / real.relative_to(self._real_reach)
         if self._why_withheld(path, page) or self._why_withheld(linked, page):
             raise NotIncluded("it is withheld")
         is_data = path.suffix.lower() in (".yml", ".yaml")
-        return Fragment(path.relative_to(self._root).as_posix(), text if is_data else page.markdown)
+        name = Path(os.path.relpath(path, self._root)).as_posix()
+        return Fragment(name, text if is_data else page.markdown)

@@ -1,6 +1,7 @@
 """Hands each file to its reader, and keeps a bad one from costing the others anything."""
 
 import logging
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -147,7 +148,8 @@ class FileSource:
         return self._path if self._is_zip else path
 
     def _why_withheld(self, root: Path, path: Path) -> str | None:
-        folders = path.relative_to(root).parts[:-1] if root in path.parents else ()
+        is_in_reach = self._fence.reach_of(root) in path.parents
+        folders = Path(os.path.relpath(path, root)).parts[:-1] if is_in_reach else ()
         names = (NOTION_ID.sub("", folder) for folder in folders)
         by_name = filter(None, map(self._visibility.why_folder_is_withheld, names))
         return self._staff_files.why_withheld(self._on_disk(path)) or next(by_name, None)

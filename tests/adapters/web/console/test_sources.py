@@ -16,6 +16,7 @@ from storage.database import sqlite_file
 from sync.changes import Changes
 from tests.adapters.web.served import page_of, path_of, served, text_of
 from tests.servers.discourse import API_KEY, Discourse
+from tests.servers.git_host import GitHost
 from tests.servers.help_site import HelpSite, page
 from tests.sources import describe
 
@@ -228,6 +229,25 @@ def test_private_address_needs_the_setting_on_every_sync_and_gets_no_credentials
                 assert "localhost is a private address" in refused
             assert site.http.requests == []
             assert console.app.syncer.add(describe(by_name, name="by-hand")).added == 1
+
+
+@pytest.mark.long
+def test_repository_is_added_and_edited_by_branch_and_folder(admin, tmp_path):
+    host = GitHost(tmp_path / "repository")
+    host.commit({"docs/hours.md": HOURS, "help/close.md": HOURS.replace("five", "six")})
+    console = admin(source_private_hosts="127.0.0.1")
+    with closing(host.http):
+        for local in (str(host.folder), host.folder.as_uri()):
+            assert preview(console, "address", location=local, type="git").status_code == 400
+        shown = preview(console, "address", location=host.url, branch="trunk", folder="docs")
+        send(console, shown, "Add the source")
+        assert "five" in texts(console) and "six" not in texts(console)
+        form = console.open("/sources/edit?name=handbook-docs")
+        assert "has no branch 'v2'" in text_of(send(console, form, branch="v2"))
+        form = console.open("/sources/edit?name=handbook-docs")
+        send(console, send(console, form, folder="help"), "Save")
+    assert console.app.catalog.get("handbook-docs").spec.location == f"{host.url}#trunk:help"
+    assert "six" in texts(console) and "five" not in texts(console)
 
 
 @pytest.mark.long
