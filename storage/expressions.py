@@ -45,7 +45,7 @@ def _in_sqlite(text: Any, word: str) -> ColumnElement[bool]:
     """Its LIKE knows the case of ASCII letters only, and is quickest at finding those."""
     if word.isascii():
         return _like(text, word)
-    forms = dict.fromkeys([word, word.lower(), word.capitalize(), word.upper()])
+    forms = dict.fromkeys([word, word.lower(), word.capitalize(), word.title(), word.upper()])
     if len(run := ascii_run(word)) < 2:
         return or_(*(func.instr(text, form) > 0 for form in forms))
     return and_(_like(text, run), or_(*(_like(text, form) for form in forms)))

@@ -14,6 +14,7 @@ from bot.staff.listing import Listing, rows_in
 from retrieval.documents import Audience
 from retrieval.tables import DocumentRow, SuspensionRow
 from storage.database import Database
+from storage.expressions import holds
 from sync.flaws import FlawedPage
 from sync.tables import FlawRow
 
@@ -139,9 +140,5 @@ def _in_text(words: str, shortlist: Collection[int] | None) -> ColumnElement[boo
 
 
 def _has_words(words: str, *columns: Any) -> ColumnElement[bool]:
-    def has(word: str) -> ColumnElement[bool]:
-        # SQLite knows the case of ASCII letters only.
-        forms = {word} if word.isascii() else {word, word.lower(), word.title(), word.upper()}
-        return or_(*(col(c).icontains(form, autoescape=True) for c in columns for form in forms))
-
-    return and_(true(), *map(has, dict.fromkeys(words.split())))
+    each_word = dict.fromkeys(words.split())
+    return and_(true(), *(or_(*(holds(c, word) for c in columns)) for word in each_word))

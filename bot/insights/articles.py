@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
 from bot.staff.tables import Verdict, VerdictRow
-from bot.staff.verdicts import verified_since
+from bot.staff.verdicts import is_verification, verified_since
 from bot.store.tables import AnswerRow, CitationRow, VoteRow
 from retrieval.tables import DocumentRow, SuspensionRow
 from storage.database import Database
@@ -51,14 +51,10 @@ def state_of_document(verification_days: float) -> ColumnElement[str]:
     """It reads only the document's id, so that a list need not open each row."""
     other = aliased(DocumentRow)
     having = select(other.id)
-    last_words = select(func.max(VerdictRow.id)).where(VerdictRow.verdict != Verdict.IRRELEVANT)
-    correct = col(VerdictRow.verdict) == Verdict.CORRECT
-    vouched = select(VerdictRow.version).where(
-        correct, col(VerdictRow.id).in_(last_words.group_by(VerdictRow.version))
-    )
+    vouched = select(VerdictRow.version).where(is_verification(VerdictRow.version))
     fresh = vouched.where(VerdictRow.at >= verified_since(verification_days))
     vouched_here = having.join(VerdictRow, at_place(_JUDGED, other)).where(
-        correct, col(VerdictRow.id).in_(last_words.group_by(*_JUDGED))
+        is_verification(*_JUDGED)
     )
 
     def has_version(versions: Any) -> ColumnElement[bool]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
 from bot.answers import Citation
@@ -30,30 +29,21 @@ from bot.staff.tables import (
     RecallRow,
     RecallState,
     ReportRow,
-    Verdict,
     VerdictRow,
 )
 from bot.staff.unsent import Unsent, failed_posts, held_posts
-from bot.staff.verdicts import its_article, verified_since
+from bot.staff.verdicts import is_verification, its_article, verified_since
 from bot.store.answers import LinkedAnswer, citations_of
 from bot.store.tables import AnswerRow, CitationRow, ConversationRow, VoteRow
 from retrieval.documents import Kind
 from retrieval.tables import DocumentRow
 from storage.database import Database
 
-
-def _is_verification(*of_each: Any) -> ColumnElement[bool]:
-    """It is the last word among the verdicts that share these columns, and says correct."""
-    last = select(func.max(VerdictRow.id)).where(VerdictRow.verdict != Verdict.IRRELEVANT)
-    is_last = col(VerdictRow.id).in_(last.group_by(*of_each).correlate(None))
-    return is_last & (col(VerdictRow.verdict) == Verdict.CORRECT)
-
-
 _A_FEW = slice(0, MOST_LISTED)
 _LAST_VERIFIED = (
     select(DocumentRow.id, VerdictRow.id)
     .join(VerdictRow, its_article(VerdictRow))
-    .where(_is_verification(VerdictRow.source, VerdictRow.document, VerdictRow.locale))
+    .where(is_verification(VerdictRow.source, VerdictRow.document, VerdictRow.locale))
     .where(~col(DocumentRow.suspended))
 )
 
@@ -200,7 +190,7 @@ class Review:
             DocumentRow.kind == Kind.ARTICLE, ~col(DocumentRow.suspended)
         )
         with self._database.reading() as session:
-            verified = select(VerdictRow.version).where(_is_verification(VerdictRow.version))
+            verified = select(VerdictRow.version).where(is_verification(VerdictRow.version))
             versions = set(session.exec(verified))
             once = {row_id for row_id, *_ in session.exec(_LAST_VERIFIED)}
             cited = sorted(

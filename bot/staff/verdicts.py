@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from bot.chat import Button
 from bot.settings import BotSettings
@@ -70,6 +71,13 @@ def its_article(table: type[CitationRow | VerdictRow]) -> ColumnElement[bool]:
         & (col(table.document) == DocumentRow.external_id)
         & (col(table.locale) == DocumentRow.locale)
     )
+
+
+def is_verification(*of_each: Any) -> ColumnElement[bool]:
+    """It is the last word among the verdicts that share these columns, and says correct."""
+    last = select(func.max(VerdictRow.id)).where(VerdictRow.verdict != Verdict.IRRELEVANT)
+    is_last = col(VerdictRow.id).in_(last.group_by(*of_each).correlate(None))
+    return is_last & (col(VerdictRow.verdict) == Verdict.CORRECT)
 
 
 def standing_verdicts(session: Session, versions: Collection[str]) -> dict[str, VerdictRow]:
