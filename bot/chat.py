@@ -309,7 +309,7 @@ class Directory(Protocol):
 
 
 @runtime_checkable
-class Listing(Protocol):
+class Browsable(Protocol):
     async def channels(self) -> list[Listed]:
         """Those that the bot can read."""
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 
-from bot.chat import Chat, ChatRefused, Directory, Listed, Listing, Message
+from bot.chat import Browsable, Chat, ChatRefused, Directory, Listed, Message
 from bot.setup.stored import StoredSettings
 
 log = logging.getLogger(__name__)
@@ -33,14 +33,14 @@ class ChannelNames:
             log.warning("Channel %s has no name that the bot may read, so no pattern fits.", key[1])
             self._nameless_until[key] = time.monotonic() + _ASK_AGAIN_SECONDS
 
-    async def read(self, chat: Listing, platform: str) -> list[Listed]:
+    async def read(self, chat: Browsable, platform: str) -> list[Listed]:
         """Follows new and renamed channels."""
         channels = sorted(await chat.channels(), key=lambda each: each.name)
         await asyncio.to_thread(self._stored.remember, platform, channels)
         return channels
 
     async def follow(self, chat: Chat) -> None:
-        if chat.connected and isinstance(chat, Listing):
+        if chat.connected and isinstance(chat, Browsable):
             try:
                 await self.read(chat, chat.platform)
             except ChatRefused as error:  # the scopes for it are optional

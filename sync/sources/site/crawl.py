@@ -42,7 +42,7 @@ from sync.sources.site.fetching import Fetcher, NotFetched
 from sync.sources.site.llms_txt import read_llms_txt
 from sync.sources.site.markdown_pages import is_markdown, markdown_page_in
 from sync.sources.site.pages import Page, is_html, page_in
-from sync.sources.site.sitemaps import Listing, NotASitemap, read_sitemap
+from sync.sources.site.sitemaps import NotASitemap, PageList, read_sitemap
 
 # This many pages in a row that stay broken through their retries are an outage.
 MAX_FAILURES_IN_A_ROW = 3
@@ -117,11 +117,11 @@ class SiteCrawl:
         self._section = given if given.holds(landed) else CrawlScope.around(landed)
         self._queue([(landed,)])
 
-    def _any_sitemap(self, fetcher: Fetcher) -> Listing:
+    def _any_sitemap(self, fetcher: Fetcher) -> PageList:
         root = self._section.root
         announced = [absolute(url, root) for url in fetcher.announced_sitemaps]
         usual = [root + "sitemap.xml", urljoin(root, "/sitemap.xml")]
-        merged = Listing()
+        merged = PageList()
         for url in dict.fromkeys(u for u in (*announced, *usual) if u and same_host(u, root)):
             with suppress(NotASitemap):
                 listing = read_sitemap(fetcher, url)
@@ -313,7 +313,7 @@ class SiteCrawl:
         kept = self._kept(url, before, reason)
         return Gone(kept.key, reason) if kept.key else Skipped(url, reason)
 
-    def _closing_remarks(self, listing: Listing) -> Iterator[Event]:
+    def _closing_remarks(self, listing: PageList) -> Iterator[Event]:
         if not self._title_hashes and not self._has_withheld:
             cause = (
                 f"Its list of pages describes {listing.published_at}; if that is the site, add it."
@@ -332,7 +332,7 @@ class SiteCrawl:
             )
 
 
-def _remarks_on(listing: Listing, section: CrawlScope) -> Iterator[Event]:
+def _remarks_on(listing: PageList, section: CrawlScope) -> Iterator[Event]:
     for url in dict.fromkeys(listing.foreign):
         yield Skipped(url, "it is on another host")
     if listing.published_at:

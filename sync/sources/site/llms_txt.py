@@ -15,16 +15,16 @@ from sync.sources.site.addresses import absolute, is_llms_txt
 from sync.sources.site.fetching import Fetcher
 from sync.sources.site.markdown_pages import is_markdown
 from sync.sources.site.pages import text_of
-from sync.sources.site.sitemaps import MAX_SITEMAPS, Listing, places_of
+from sync.sources.site.sitemaps import MAX_SITEMAPS, PageList, places_of
 
 _BASE = re.compile(r"^Base URL: *+(https?://\S++)", re.MULTILINE)
 _INSTEAD = "Add the site's own address, its sitemap or its files instead."
 
 
-def read_llms_txt(fetcher: Fetcher, url: str) -> Listing:
+def read_llms_txt(fetcher: Fetcher, url: str) -> PageList:
     """llms-full.txt has no agreed form, so the list beside it stands in for it."""
     start = url if _is_list(url) else urljoin(url, "llms.txt")
-    listing, waiting, seen = Listing(), deque([start]), {start}
+    listing, waiting, seen = PageList(), deque([start]), {start}
     while waiting:
         found_at = waiting.popleft()
         links = _links_at(fetcher, found_at, url)

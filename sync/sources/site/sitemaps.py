@@ -25,7 +25,7 @@ class NotASitemap(SourceFailed):
 
 
 @dataclass
-class Listing:
+class PageList:
     pages: list[tuple[str, ...]] = field(default_factory=list)
     """For each entry, the addresses on our host where it may be, likeliest first."""
     foreign: list[str] = field(default_factory=list)
@@ -36,9 +36,9 @@ class Listing:
     """What the list calls the page at an address."""
 
 
-def read_sitemap(fetcher: Fetcher, url: str) -> Listing:
+def read_sitemap(fetcher: Fetcher, url: str) -> PageList:
     """Raises `NotASitemap` if there is none at `url`; a broken part of an index fails the sync."""
-    listing = Listing()
+    listing = PageList()
     waiting, seen = deque[tuple[str, ...]]([(url,)]), {url}
     while waiting:
         try:
@@ -88,7 +88,7 @@ def _parse(response: httpx.Response) -> tuple[bool, list[str]]:
     return tag == "sitemapindex", [url for url in urls if url]
 
 
-def places_of(entries: list[str], sitemap: str, listing: Listing) -> list[tuple[str, ...]]:
+def places_of(entries: list[str], sitemap: str, listing: PageList) -> list[tuple[str, ...]]:
     ours = [entry for entry in entries if same_host(entry, sitemap)]
     if ours or not entries:
         listing.foreign += [entry for entry in entries if not same_host(entry, sitemap)]

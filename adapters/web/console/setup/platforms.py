@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
-from bot.chat import Chat, ChatUnavailable, Inspectable, Listed, Listing
+from bot.chat import Browsable, Chat, ChatUnavailable, Inspectable, Listed
 from bot.settings import Channel, Platform
 from bot.setup.names import ChannelNames
 from bot.setup.stored import StoredSettings
@@ -76,7 +76,7 @@ class Platforms:
     async def standing(self, name: str) -> Standing:
         settings, chat = self._stored.settings.platforms()[name], self.connections.chats.get(name)
         problems = list(filter(None, [self.connections.problems.get(name)]))
-        if not (chat and chat.connected and isinstance(chat, Listing)):
+        if not (chat and chat.connected and isinstance(chat, Browsable)):
             if chat and not problems:
                 problems.append("The connection is down. Deskhand keeps trying; its log says why.")
             return Standing(name, settings, problems=problems)
@@ -113,7 +113,7 @@ class Platforms:
 
     async def people(self, name: str, words: str) -> list[Listed]:
         chat = self.connections.chats.get(name)
-        return await _in_time(name, chat.people(words)) if isinstance(chat, Listing) else []
+        return await _in_time(name, chat.people(words)) if isinstance(chat, Browsable) else []
 
     async def _stored_values(self) -> dict[str, str]:
         return await asyncio.to_thread(self._stored.values)
