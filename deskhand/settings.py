@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from adapters.discord.settings import DiscordSettings
 from adapters.slack.settings import SlackSettings
@@ -22,7 +22,7 @@ from deskhand.sources import SOURCES
 from retrieval.indexes.settings import IndexSettings
 from retrieval.settings import RetrievalSettings, UserPath
 from storage.errors import DeskhandError
-from storage.settings import PREFIX, StorageSettings, variable
+from storage.settings import PREFIX, AnyCase, StorageSettings, variable
 from storage.text import encoding_of
 from sync.settings import SyncSettings
 
@@ -37,7 +37,6 @@ _ENTRY = re.compile(r"(?ims)^[^#=\n]*?\b(DESKHAND_\w+).*?(?=^[^#=\n]*?\bDESKHAND
 # In double quotes, the \n and \t of C:\new\table are escapes.
 _ESCAPED_PATH = re.compile(r"(?s)[A-Za-z]:.*[\x07-\x0d]")
 
-_AnyCase = BeforeValidator(lambda value: str(value).lower())
 
 if TYPE_CHECKING:
     SourceSettings = SyncSettings
@@ -57,8 +56,8 @@ class Settings(
     WebSettings,
 ):
     home: UserPath = Field(default_factory=lambda: user_data_path("deskhand"))
-    log_level: Annotated[Literal["debug", "info", "warning", "error"], _AnyCase] = "info"
-    log_format: Annotated[Literal["text", "json"], _AnyCase] = "text"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
+    log_format: Annotated[Literal["text", "json"], AnyCase] = "text"
     retention_days: float = Field(default=365, ge=1, le=36_500)
 
     @property

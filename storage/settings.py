@@ -17,6 +17,7 @@ def split_commas(value: object) -> object:
 
 CommaList = Annotated[tuple[str, ...], BeforeValidator(split_commas)]
 """A setting written as `a,b,c`."""
+AnyCase = BeforeValidator(lambda value: str(value).lower())
 
 
 class StorageSettings(BaseModel):

@@ -4,6 +4,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, model_validator
 
+from storage.settings import AnyCase
+
 _USUAL_ADDRESSES = {
     "openai": "https://api.openai.com/v1 for OpenAI, or http://localhost:11434/v1 for Ollama",
     "anthropic": "https://api.anthropic.com",
@@ -37,12 +39,11 @@ def _api_key(key: SecretStr) -> SecretStr:
     return key
 
 
-_AnyCase = BeforeValidator(lambda value: str(value).lower())
 _AutoIsNone = BeforeValidator(lambda value: None if str(value).lower() == "auto" else value)
 
 
 class WritingSettings(BaseModel):
-    llm_provider: Annotated[Literal["openai", "anthropic"], _AnyCase] | None = None
+    llm_provider: Annotated[Literal["openai", "anthropic"], AnyCase] | None = None
     llm_model: str = ""
     llm_base_url: Annotated[str, AfterValidator(_base_url)] = ""
     llm_api_key: Annotated[SecretStr, AfterValidator(_api_key)] | None = None
@@ -50,7 +51,7 @@ class WritingSettings(BaseModel):
     llm_seconds: float = Field(default=30, gt=0, le=3600)
     llm_prompt_tokens: int = Field(default=4500, ge=600)
     llm_reply_tokens: int | None = Field(default=None, ge=16)
-    llm_effort: Annotated[_Effort, _AnyCase] | None = None
+    llm_effort: Annotated[_Effort, AnyCase] | None = None
     llm_daily_tokens: int | None = Field(default=None, ge=0)
     llm_temperature: float | None = Field(default=None, ge=0, le=2)
     # A server that wants the newer name says so, whereas Ollama ignores it without a word.

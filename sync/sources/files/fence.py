@@ -21,13 +21,17 @@ class Fence:
         return self.folder if self.folder and self.is_one_project else root
 
     def holds(self, path: Path) -> bool:
-        return self.folder is None or _real(path).is_relative_to(_real(self.folder))
+        return self.folder is None or real_path(path).is_relative_to(real_path(self.folder))
 
     def shows(self, path: Path) -> bool:
         """It is inside, and is no hidden file such as `.env` under another name."""
         if self.folder is None:
             return True
-        parts = _real(path).relative_to(_real(self.folder)).parts if self.holds(path) else (".",)
+        parts = (
+            real_path(path).relative_to(real_path(self.folder)).parts
+            if self.holds(path)
+            else (".",)
+        )
         # Kubernetes mounts files as links into a folder whose name starts with two dots.
         return not any(part.startswith(".") and not part.startswith("..") for part in parts)
 
@@ -52,5 +56,6 @@ def within(root: Path | None, typed: str) -> Path:
     return path
 
 
-def _real(path: Path) -> Path:
+def real_path(path: Path | str) -> Path:
+    """Unlike `Path.resolve`, it does not raise at a loop of links."""
     return Path(os.path.realpath(path))

@@ -38,8 +38,8 @@ _SAVE_AS = {
     ".csv or .jsonl": (".eml", ".mbox", ".msg"),
 }
 _UNSUPPORTED = {suffix: better for better, suffixes in _SAVE_AS.items() for suffix in suffixes}
-_READABLE = (*PAGE_SUFFIXES, *RECORD_SUFFIXES)
-_FORMATS = f"{', '.join(_READABLE)}, or a .zip of them"
+READABLE = (*PAGE_SUFFIXES, *RECORD_SUFFIXES)
+_FORMATS = f"{', '.join(READABLE)}, or a .zip of them"
 _INNER_ZIP = "a zip among other files is taken for a download. To read it, add it as a source."
 
 
@@ -83,7 +83,7 @@ class FileSource:
 
     def _read_all(self, root: Path, listing: Sequence[File | Skipped]) -> Iterator[Event]:
         listed = [item for item in listing if isinstance(item, File)]
-        files = [f for f in listed if f.path.suffix.lower() in (*_READABLE, *_UNSUPPORTED)]
+        files = [f for f in listed if f.path.suffix.lower() in (*READABLE, *_UNSUPPORTED)]
         if {"entities.xml", "exportDescriptor.properties"} <= {file.name for file in listed}:
             raise Unreadable("Confluence's XML export is not read. Export the space as HTML.")
         yield from (item for item in listing if isinstance(item, Skipped))
@@ -120,7 +120,7 @@ class FileSource:
             listing = list(walk(self._path)) if self._path.is_dir() else [self._only_file()]
         except (Unreadable, OSError):
             return set()
-        files = [f for f in listing if isinstance(f, File) and f.path.suffix.lower() in _READABLE]
+        files = [f for f in listing if isinstance(f, File) and f.path.suffix.lower() in READABLE]
         theirs = [file for file in files if self._staff_files.why_withheld(file.path)]
         records = self._records(taken=set())
         named = {DocumentKey(file.name) for file in theirs}
@@ -158,7 +158,7 @@ class FileSource:
         self._path.stat()
         if not self._path.is_file():
             raise Unreadable("neither a file nor a folder. Save its content as a file.")
-        if self._path.suffix.lower() not in (*_READABLE, *_UNSUPPORTED):
+        if self._path.suffix.lower() not in (*READABLE, *_UNSUPPORTED):
             raise Unreadable(f"not a format that Deskhand reads. Use {_FORMATS}.")
         return File(self._path, storable(self._path.name))
 

@@ -6,14 +6,12 @@ from pathlib import Path
 
 from storage.values import storable
 from sync.source import Skipped, SourceFailed
-from sync.sources.files.fence import Fence
-from sync.sources.files.pages import PAGE_SUFFIXES
-from sync.sources.files.records import RECORD_SUFFIXES
+from sync.sources.files.fence import Fence, real_path
+from sync.sources.files.source import READABLE
 from sync.sources.git.command import Command, Refused
 from sync.sources.limits import REPOSITORY_FILES
 
 _LFS_POINTER, _LONGEST_POINTER = b"version https://git-lfs.github.com/spec/", 1024
-_READ = (*PAGE_SUFFIXES, *RECORD_SUFFIXES)
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Checkout:
             if folder in path.parents
         )
         return [
-            Skipped(storable(name.as_posix()), reason, is_fault=name.suffix.lower() in _READ)
+            Skipped(storable(name.as_posix()), reason, is_fault=name.suffix.lower() in READABLE)
             for name, reason in names
             if not any(part.startswith(".") for part in name.parts)
         ]
@@ -66,12 +64,12 @@ class Checkout:
 
     def blob_of(self, path: Path) -> str | None:
         """The id of a file's content."""
-        entry = self._entries.get(Path(os.path.realpath(path))) if os.path.lexists(path) else None
+        entry = self._entries.get(real_path(path)) if os.path.lexists(path) else None
         return entry.blob if entry else None
 
     def _why_left_out(self, path: Path, entry: _Entry) -> str | None:
         # The disk decides: a crafted commit can hold a link and a folder under one name.
-        if os.path.realpath(path.parent) != str(path.parent) or not os.path.lexists(path):
+        if real_path(path.parent) != path.parent or not os.path.lexists(path):
             return None
         if path.is_symlink():
             if self._leads_inside(path):
@@ -79,7 +77,7 @@ class Checkout:
             return "a link to something missing, hidden or outside the repository. Commit the file."
         if path.is_dir():
             return "a submodule, which is not fetched. Add its repository as a source."
-        is_small = entry.size < _LONGEST_POINTER and path.suffix.lower() in _READ
+        is_small = entry.size < _LONGEST_POINTER and path.suffix.lower() in READABLE
         if is_small and path.read_bytes().startswith(_LFS_POINTER):
             return "kept in Git LFS, which is not fetched. Commit the file itself."
         return None

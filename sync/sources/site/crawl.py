@@ -27,6 +27,7 @@ from sync.source import (
     Unchanged,
     Upsert,
 )
+from sync.sources.helpdesk import REFUSED
 from sync.sources.http import Http, TooLarge, Unreachable, answered, same_host
 from sync.sources.limits import Unreadable
 from sync.sources.site import SiteSettings
@@ -47,7 +48,6 @@ from sync.sources.site.sitemaps import NotASitemap, PageList, read_sitemap
 # This many pages in a row that stay broken through their retries are an outage.
 MAX_FAILURES_IN_A_ROW = 3
 _ABSENT = (httpx.codes.NOT_FOUND, httpx.codes.GONE)
-_RESTRICTED = (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN)
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ class SiteCrawl:
             self._queue((link,) for link in before.links)
             if before.id and self._claim(before):
                 yield Unchanged(DocumentKey(before.id))
-        elif response.status_code in _RESTRICTED:
+        elif response.status_code in REFUSED:
             yield Skipped(url, "it needs a login")
         elif not response.is_success:
             yield self._kept(url, before, f"it answered {response.status_code}")
