@@ -2,12 +2,13 @@
 
 from adapters.history.channels import ChannelHistory
 from adapters.history.export import SlackExport
-from sync.sources import discourse, files, intercom, site, zendesk
+from sync.sources import discourse, files, git, intercom, site, zendesk
 from sync.sources.registry import Registry
 
 SOURCES = Registry(
     files.Files(SlackExport()),
     site.Site(),
+    git.Git(),
     zendesk.Zendesk(),
     intercom.Intercom(),
     discourse.Discourse(),

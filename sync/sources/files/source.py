@@ -1,6 +1,7 @@
 """Hands each file to its reader, and keeps a bad one from costing the others anything."""
 
 import logging
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -37,8 +38,8 @@ _SAVE_AS = {
     ".csv or .jsonl": (".eml", ".mbox", ".msg"),
 }
 _UNSUPPORTED = {suffix: better for better, suffixes in _SAVE_AS.items() for suffix in suffixes}
-_READABLE = (*PAGE_SUFFIXES, *RECORD_SUFFIXES)
-_FORMATS = f"{', '.join(_READABLE)}, or a .zip of them"
+READABLE = (*PAGE_SUFFIXES, *RECORD_SUFFIXES)
+_FORMATS = f"{', '.join(READABLE)}, or a .zip of them"
 _INNER_ZIP = "a zip among other files is taken for a download. To read it, add it as a source."
 
 
@@ -84,7 +85,7 @@ class FileSource:
 
     def _read_all(self, root: Path, listing: Sequence[File | Skipped]) -> Iterator[Event]:
         listed = [item for item in listing if isinstance(item, File)]
-        files = [f for f in listed if f.path.suffix.lower() in (*_READABLE, *_UNSUPPORTED)]
+        files = [f for f in listed if f.path.suffix.lower() in (*READABLE, *_UNSUPPORTED)]
         if {"entities.xml", "exportDescriptor.properties"} <= {file.name for file in listed}:
             raise Unreadable("Confluence's XML export is not read. Export the space as HTML.")
         yield from (item for item in listing if isinstance(item, Skipped))
@@ -124,7 +125,7 @@ class FileSource:
             listing = list(walk(self._path)) if self._path.is_dir() else [self._only_file()]
         except (Unreadable, OSError):
             return set()
-        files = [f for f in listing if isinstance(f, File) and f.path.suffix.lower() in _READABLE]
+        files = [f for f in listing if isinstance(f, File) and f.path.suffix.lower() in READABLE]
         theirs = [file for file in files if self._staff_files.why_withheld(file.path)]
         records = self._records(taken=set())
         named = {DocumentKey(file.name) for file in theirs}
@@ -152,7 +153,8 @@ class FileSource:
         return self._path if self._is_zip else path
 
     def _why_withheld(self, root: Path, path: Path) -> str | None:
-        folders = path.relative_to(root).parts[:-1] if root in path.parents else ()
+        is_in_reach = self._fence.reach_of(root) in path.parents
+        folders = Path(os.path.relpath(path, root)).parts[:-1] if is_in_reach else ()
         names = (NOTION_ID.sub("", folder) for folder in folders)
         by_name = filter(None, map(self._visibility.why_folder_is_withheld, names))
         return self._staff_files.why_withheld(self._on_disk(path)) or next(by_name, None)
@@ -161,7 +163,7 @@ class FileSource:
         self._path.stat()
         if not self._path.is_file():
             raise Unreadable("neither a file nor a folder. Save its content as a file.")
-        if self._path.suffix.lower() not in (*_READABLE, *_UNSUPPORTED):
+        if self._path.suffix.lower() not in (*READABLE, *_UNSUPPORTED):
             raise Unreadable(f"not a format that Deskhand reads. Use {_FORMATS}.")
         return File(self._path, storable(self._path.name))
 

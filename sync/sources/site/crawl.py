@@ -27,6 +27,7 @@ from sync.source import (
     Unchanged,
     Upsert,
 )
+from sync.sources.helpdesk import REFUSED
 from sync.sources.http import Http, TooLarge, Unreachable, answered, same_host
 from sync.sources.limits import Unreadable
 from sync.sources.site import SiteSettings
@@ -42,12 +43,11 @@ from sync.sources.site.fetching import Fetcher, NotFetched
 from sync.sources.site.llms_txt import read_llms_txt
 from sync.sources.site.markdown_pages import is_markdown, markdown_page_in
 from sync.sources.site.pages import Page, is_html, page_in
-from sync.sources.site.sitemaps import Listing, NotASitemap, read_sitemap
+from sync.sources.site.sitemaps import NotASitemap, PageList, read_sitemap
 
 # This many pages in a row that stay broken through their retries are an outage.
 MAX_FAILURES_IN_A_ROW = 3
 _ABSENT = (httpx.codes.NOT_FOUND, httpx.codes.GONE)
-_RESTRICTED = (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN)
 
 
 @dataclass(frozen=True)
@@ -117,11 +117,11 @@ class SiteCrawl:
         self._section = given if given.holds(landed) else CrawlScope.around(landed)
         self._queue([(landed,)])
 
-    def _any_sitemap(self, fetcher: Fetcher) -> Listing:
+    def _any_sitemap(self, fetcher: Fetcher) -> PageList:
         root = self._section.root
         announced = [absolute(url, root) for url in fetcher.announced_sitemaps]
         usual = [root + "sitemap.xml", urljoin(root, "/sitemap.xml")]
-        merged = Listing()
+        merged = PageList()
         for url in dict.fromkeys(u for u in (*announced, *usual) if u and same_host(u, root)):
             with suppress(NotASitemap):
                 listing = read_sitemap(fetcher, url)
@@ -194,7 +194,7 @@ class SiteCrawl:
             self._queue((link,) for link in before.links)
             if before.id and self._claim(before):
                 yield Unchanged(DocumentKey(before.id))
-        elif response.status_code in _RESTRICTED:
+        elif response.status_code in REFUSED:
             yield Skipped(url, "it needs a login")
         elif not response.is_success:
             yield self._kept(url, before, f"it answered {response.status_code}")
@@ -313,7 +313,7 @@ class SiteCrawl:
         kept = self._kept(url, before, reason)
         return Gone(kept.key, reason) if kept.key else Skipped(url, reason)
 
-    def _closing_remarks(self, listing: Listing) -> Iterator[Event]:
+    def _closing_remarks(self, listing: PageList) -> Iterator[Event]:
         if not self._title_hashes and not self._has_withheld:
             cause = (
                 f"Its list of pages describes {listing.published_at}; if that is the site, add it."
@@ -332,7 +332,7 @@ class SiteCrawl:
             )
 
 
-def _remarks_on(listing: Listing, section: CrawlScope) -> Iterator[Event]:
+def _remarks_on(listing: PageList, section: CrawlScope) -> Iterator[Event]:
     for url in dict.fromkeys(listing.foreign):
         yield Skipped(url, "it is on another host")
     if listing.published_at:
