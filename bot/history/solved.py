@@ -150,7 +150,7 @@ def _verdict(remark: Remark) -> str | None:
         return "failed"
     if remark.sentence.endswith("?") or chances["worked"] + chances["fixed"] < SURELY:
         return None
-    return "fixed" if chances["fixed"] >= SURELY else "worked"
+    return "fixed" if remark.kind == "fixed" else "worked"
 
 
 def _are_thanks(remarks: Sequence[Remark]) -> bool:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from deskhand.cli.ask import AsJson
-from deskhand.cli.shell import application, progress_bar, say
+from deskhand.cli.shell import application, say
+from deskhand.cli.sync_output import progress_bar
 
 if TYPE_CHECKING:
     from bot.rehearsal.results import Level
@@ -32,7 +33,7 @@ def rehearse(
     with application() as app:
         rehearsals = rehearsals_of(app)
         begun, lease = rehearsals.begin(channel, days)
-        with progress_bar(f"Rehearsing #{begun.name}") as progress:
+        with progress_bar(f"#{begun.name}", "Rehearsing") as progress:
             done = rehearsals.play(begun, lease, progress)
         rows = store.questions_in(app.database, done)
         counts, levels = results.counts_of(rows), results.levels_of(rows, done.threshold)

@@ -23,12 +23,12 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @contextmanager
-def progress_bar(name: str) -> Iterator[Callable[[int, int | None], None]]:
+def progress_bar(name: str, doing: str = "Syncing") -> Iterator[Callable[[int, int | None], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     console = Console(stderr=True)
-    label = TextColumn("Syncing {task.description}", markup=False)
+    label = TextColumn(doing + " {task.description}", markup=False)
     columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     hidden = not console.is_terminal
     with Progress(*columns, console=console, transient=True, disable=hidden) as bar:

@@ -53,7 +53,16 @@ def parse(html: str) -> HtmlElement:
         visible = re.sub(r"(?is)<(script|style)\b.*?(?:</\1|$)|<!--.*?(?:-->|$)", "<", html)
         words = _NOT_IN_XML.sub(" ", unescape(re.sub(r"<[^<>]*>?", " ", visible)))
         return document_fromstring(f"<p>{escape(words)}</p>")
+    _end_the_head(root)
     return root
+
+
+def _end_the_head(root: HtmlElement) -> None:
+    """HTML may leave <body> out, and lxml then keeps <main> and other newer tags in the head."""
+    if content := root.xpath("head/*[self::main or self::article or self::section][1]"):
+        body = next(root.iterfind("body"), None)
+        body = etree.SubElement(root, "body") if body is None else body
+        body[:0] = [content[0], *content[0].itersiblings()]
 
 
 def drop_unshown(root: HtmlElement) -> None:
