@@ -1,6 +1,7 @@
 """Notes what a commit held, so that it can be reported again without fetching it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pydantic import TypeAdapter, ValidationError
@@ -44,10 +45,10 @@ class Replay:
         """Under another `origin`, the same file would be another document."""
         self._look_up = look_up
         self._new = _Record(origin)
-        try:
-            self._old = _RECORD.validate_python(entry.note) if (entry := look_up(_NAME)) else None
-        except ValidationError:  # Another version wrote it.
-            self._old = None
+        self._old: _Record | None = None
+        if entry := look_up(_NAME):
+            with suppress(ValidationError):  # Another version wrote it.
+                self._old = _RECORD.validate_python(entry.note)
         # A sync can end between storing a document and saving its note.
         self._doubts_notes = was_cut_short or self._old is None or self._old.origin != origin
 
