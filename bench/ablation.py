@@ -1,6 +1,8 @@
 """hit@1 with one part of the search left out. Run bench.held_out first.
 
 python -m bench.ablation DATA
+
+The help centers are pooled, each with weights fitted without it.
 """
 
 import argparse

@@ -5,6 +5,9 @@
 After each kill the bot is started again. The index must then equal the source, each question must
 have one reply, and each confirmed vote must be stored; otherwise the exit code is 1. --production
 uses the servers in DESKHAND_TEST_DATABASE_URL and DESKHAND_TEST_ELASTICSEARCH_URL.
+
+The steps are before and after each commit, before each write to the index, and between posting a
+reply and recording it. More is asked while the bot is down, and no event is repeated.
 """
 
 import argparse

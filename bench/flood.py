@@ -5,6 +5,10 @@
 
 `deskhand run` has the real models and its default limits, and talks to the loopback chat servers.
 The exit code is 1 if a promise is broken. Memory is read from /proc, so that needs Linux.
+
+Half of the questions go to each platform. The servers refuse more than one post a second in a
+channel, after a burst of 10 on Slack and 5 on Discord, and Slack's half is in two channels.
+--memory fails on growth of more than 25 MB after the first fifth of the questions.
 """
 
 import argparse

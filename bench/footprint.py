@@ -1,6 +1,8 @@
 """Start-up time, and the memory of `deskhand run` while it serves techqa. Linux only.
 
 python -m bench.footprint DATA
+
+Each time is the median of five new processes. Memory is the peak over techqa's 240 questions.
 """
 
 import argparse

@@ -3,6 +3,9 @@
 python -m bench.held_out DATA [--plot FILE]
 
 The threshold is the shipped one. Each set's weights and replies are left in bench/out/held-out.
+
+The signals were chosen on these sets, the threshold was read off their curve, and the weights that
+choose a quote were fitted on all six.
 """
 
 import argparse

@@ -1,6 +1,9 @@
 """What the table does with labelled messages, each written unasked in a `questions` channel.
 
 python -m bench.messages DATA [--language multi] [--mistakes]
+
+--language multi measures the multilingual head, on the same English messages. A fifth of the
+examples that the heads were fitted on are in other languages.
 """
 
 import argparse

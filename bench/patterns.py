@@ -1,6 +1,10 @@
 """Fails when a regular expression, or a function that reads whole texts, is worse than linear.
 
 python -m bench.patterns [--only WORD] [--scale 4] [--effort 100]
+
+Each pattern is run with the methods that the code calls on it, on runs of each class of character
+and of its own parts. The likeliest texts are measured first, and --effort goes on to more of them.
+Patterns that only see short texts are listed in BOUNDED, and timed at that length.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """How often the answers are right beyond the help centers, on files that nothing was fitted to.
 
 python -m bench.quality DATA [CORPUS ...] [--set NAME=VALUE ...]
+
+--set measures another set-up, such as runtime=torch, elasticsearch_url=URL or language=multi.
 """
 
 import argparse

@@ -4,6 +4,11 @@
 
 A text marks each value as ⟦kind|value⟧; the kind "keep" marks one that must survive. ‹hex:32›
 stands for 32 seeded random characters, so that the files hold nothing shaped like a real key.
+
+A value counts as caught only if no word of it is left. The held-out texts were fixed before the
+rules last changed, and their misses were not read. The manual's Presidio column scores the odd
+templates of presidio-research's synth_dataset_v2.json in the same way, with their people given as
+known names. The even ones were used for tuning. Its addresses mix many countries' layouts.
 """
 
 import argparse

@@ -1,6 +1,9 @@
 """Deskhand's command line beside the Haystack peer, both scored by the data's own scorer.
 
 python -m bench.speed DATA [CORPUS ...] [--every N]
+
+Both run on the same cores, one after the other, and neither caches answers. Deskhand has its
+shipped weights. Its indexing time includes start-up and the loading of models; Haystack's does not.
 """
 
 import argparse

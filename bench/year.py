@@ -5,6 +5,9 @@
 `deskhand run` has the real models and talks to the loopback chat servers. The history is made up
 and written straight to SQLite. The exit code is 1 if a target is missed. It reads /proc, so it
 needs Linux.
+
+The edited article has 1 MB and is cited by 400 answers; the removed source is cited by all. Each is
+followed up to the posting of a correction, while another process tries the write lock every 5 ms.
 """
 
 import argparse

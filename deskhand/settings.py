@@ -1,4 +1,8 @@
-"""Every package's settings, read from `DESKHAND_*` variables and `.env`."""
+"""Every package's settings, read from `DESKHAND_*` variables and `.env`.
+
+python-dotenv reads the file and plain pydantic models check it, so that empty can mean unset and a
+misspelt name or an unreadable line can be pointed out.
+"""
 
 import io
 import logging

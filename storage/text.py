@@ -7,6 +7,7 @@ from charset_normalizer import from_bytes
 
 def encoding_of(raw: bytes, legacy: str = "cp1252") -> str:
     """The form of Unicode that the bytes are valid in, or else `legacy`."""
+    # Left to choose among all encodings, the library misreads short texts.
     # The library often mistakes the byte order of UTF-16 without a mark. Its NULs show it.
     nuls, wide = max((raw[::2].count(0), "utf_16_be"), (raw[1::2].count(0), "utf_16_le"))
     allowed = ["utf_16", "utf_32", wide if nuls > len(raw) / 8 else "utf_8"]

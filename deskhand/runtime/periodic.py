@@ -1,4 +1,7 @@
-"""Everything that repeats for as long as the service runs, on one APScheduler."""
+"""Everything that repeats for as long as the service runs, on one APScheduler.
+
+It follows the wall clock, so setting that back delays its jobs by as much.
+"""
 
 import asyncio
 import logging

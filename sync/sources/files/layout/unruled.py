@@ -1,4 +1,7 @@
-"""Tables that only the alignment of their cells makes."""
+"""Tables that only the alignment of their cells makes.
+
+pdfplumber's text strategy, pdf-oxide and pdf-inspector all move values into the wrong column.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
