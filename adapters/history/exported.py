@@ -134,7 +134,8 @@ class ExportedWorkspace:
 
     def _messages_in(self, channel: _Channel) -> tuple[list[Json], list[events.Skipped]]:
         """Oldest first, and the files that could not be read."""
-        found, unread = {}, []
+        found: dict[str, Json] = {}
+        unread = []
         for name in self._days.get(unicodedata.normalize("NFC", channel.name), ()):
             try:
                 # A log of edits and deletions repeats the message, as it was before.

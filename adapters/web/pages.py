@@ -11,8 +11,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from adapters.web.addresses import with_notice
 from adapters.web.forms import address_asked
 from adapters.web.markdown import is_web_address, to_html
-from bot.staff.audit import NOTHING_CHANGED, counted
-from storage.values import now
+from bot.staff.audit import NOTHING_CHANGED
+from storage.values import counted, now
 
 # A redirect names its notice by key, so that no link can put words of its own on a page.
 NOTICES = {

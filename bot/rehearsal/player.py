@@ -88,9 +88,15 @@ def _result_of(response: Response) -> Rehearsed | None:
 
 def _burst_of(opening: Message) -> Burst:
     """A thread that nobody has replied in. Its row is never stored."""
-    place = {"platform": opening.platform, "channel": opening.channel, "thread": opening.id}
     return Burst(
-        ConversationRow(id=0, **place, direct=False, asker=opening.author.id),
+        ConversationRow(
+            id=0,
+            platform=opening.platform,
+            channel=opening.channel,
+            thread=opening.id,
+            direct=False,
+            asker=opening.author.id,
+        ),
         contents=[],
         standing=(ThreadState.NEW, False),
         messages=[opening],

@@ -20,9 +20,9 @@ LOCK = "actions:rehearsal"
 
 def rehearsal_of(database: Database, platform: str, channel: Listed) -> RehearsalRow:
     with database.writing(LOCK) as session:
-        place = {"platform": platform, "channel": channel.id}
-        row = session.exec(select(RehearsalRow).filter_by(**place)).first()
-        row = row or RehearsalRow(**place, name="")
+        known = select(RehearsalRow).filter_by(platform=platform, channel=channel.id)
+        row = session.exec(known).first()
+        row = row or RehearsalRow(platform=platform, channel=channel.id, name="")
         row.name = storable(channel.name)
         session.add(row)
     return row

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from bot.chat import Listed
 from bot.settings import Channel, Mode
 from bot.setup.stored import ChangeRefused, Edit, entries
-from bot.staff.audit import counted
+from storage.values import counted
 
 MOST_CHANNELS = 150
 MODES = {

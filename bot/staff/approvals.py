@@ -10,7 +10,7 @@ from sqlmodel import select
 
 from bot.markdown import gist
 from bot.staff.approved import approved_as, approved_for, last_change_of, last_editor_of, quoted_in
-from bot.staff.audit import ActionRefused, Step, counted
+from bot.staff.audit import ActionRefused, Step
 from bot.staff.closures import answered_by, close_gap, reopens, unanswered_among
 from bot.staff.masking import masked
 from bot.staff.tables import ActionRow
@@ -18,7 +18,7 @@ from bot.staff.teaching import lessons
 from retrieval.documents import APPROVED_SOURCE, Document, DocumentKey, digest
 from retrieval.tables import DocumentRow, WordingRow
 from retrieval.wordings import passages_of
-from storage.values import now
+from storage.values import counted, now
 
 LONGEST_QUESTION = 300
 LONGEST_ANSWER = 20_000

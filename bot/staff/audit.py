@@ -82,7 +82,3 @@ def actor_of(person: Person) -> str:
 def person_of(actor: str) -> Person:
     name, _, person_id = actor.removesuffix(")").rpartition(" (")
     return Person(person_id, name=name)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -6,12 +6,13 @@ from typing import Any
 from sqlalchemy import ColumnElement, and_, exists, or_
 from sqlmodel import Session, col, select
 
-from bot.staff.audit import ActionRefused, Step, counted, stored
+from bot.staff.audit import ActionRefused, Step, stored
 from bot.staff.tables import ActionRow, ClosedGapRow
 from bot.store.tables import AnswerRow
 from retrieval.documents import APPROVED_SOURCE
 from retrieval.tables import DocumentRow, WordingRow
 from storage.database import in_chunks
+from storage.values import counted
 
 APPROVAL, DISMISSAL, TEACHING = "approval", "gap", "teaching"
 STANDS = col(ActionRow.undone_at).is_(None)

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 from bot.chat import Place, Post, Reference
 from bot.markdown import quoted
 from bot.phrases import Phrases
-from bot.staff.audit import ActionRefused, RowId, Step, counted
+from bot.staff.audit import ActionRefused, RowId, Step
 from bot.staff.masking import masked
 from bot.staff.quote_diff import difference
 from bot.staff.recalls import (
@@ -27,7 +27,7 @@ from bot.store.deliveries import enqueue, parts_of_answer, parts_tagged, set_ban
 from bot.store.json_columns import from_column
 from bot.store.tables import DeliveryRow, JobRow
 from storage.database import Database
-from storage.values import now
+from storage.values import counted, now
 
 # A much-quoted passage has thousands of answers, and chat events wait for each transaction.
 POSTED_AT_ONCE = 25

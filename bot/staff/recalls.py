@@ -10,7 +10,6 @@ from sqlmodel import Session, and_, col, func, select
 
 from bot.chat import Button, Post
 from bot.markdown import gist, link_to, literal, quoted
-from bot.staff.audit import counted
 from bot.staff.quote_diff import difference
 from bot.staff.tables import Cause, QuoteCheckRow, RecallRow, RecallState
 from bot.staff.verdicts import its_article
@@ -19,6 +18,7 @@ from bot.store.deliveries import posts_tagged, redraw, set_status
 from bot.store.tables import AnswerRow, CitationRow, ConversationRow
 from retrieval.documents import Audience
 from retrieval.tables import DocumentRow
+from storage.values import counted
 
 LOCK = "recalls"
 MOST_LISTED = 5

@@ -3,7 +3,6 @@
 from sqlmodel import Session, col, func, select
 
 from bot.markdown import gist, literal
-from bot.staff.audit import counted
 from bot.staff.channel import duration
 from bot.staff.incidents.cards import reports_of
 from bot.staff.incidents.gathering import open_incidents
@@ -11,7 +10,7 @@ from bot.staff.pause import is_paused
 from bot.staff.tables import DraftRow, DraftState, HandoverRow, HandoverState
 from bot.staff.unsent import held_posts
 from bot.store.tables import ConversationRow
-from storage.values import now
+from storage.values import counted, now
 
 HELP = """Mention me with a question, or with one of these:
 

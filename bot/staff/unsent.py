@@ -12,12 +12,12 @@ from sqlmodel import Session, col, select, update
 from bot.chat import Post
 from bot.markdown import gist, literal, quoted
 from bot.settings import BotSettings
-from bot.staff.audit import ActionRefused, RowId, Step, counted
+from bot.staff.audit import ActionRefused, RowId, Step
 from bot.staff.tables import ActionRow
 from bot.store.deliveries import channel_of, in_channel, set_shown
 from bot.store.tables import ERASED, EXPIRED, HELD, DeliveryRow, DeliveryState
 from storage.database import in_chunks
-from storage.values import now
+from storage.values import counted, now
 
 FAILURES_LISTED_FOR = timedelta(days=14)
 

@@ -97,7 +97,7 @@ def _footprint(app: "Application", person: str) -> tuple[dict[str, int], Sequenc
 
 def _preview_user(app: "Application", person: str) -> list[str]:
     """Prints what would go, and returns what would not."""
-    from bot.staff.audit import counted
+    from storage.values import counted
 
     counts, approved = _footprint(app, person)
     listed = ", ".join(counted(number, noun) for noun, number in counts.items())
@@ -109,7 +109,7 @@ def _preview_user(app: "Application", person: str) -> list[str]:
 
 
 def _preview_requesters(erasure: "Erasure", requesters: Sequence[str]) -> list[str]:
-    from bot.staff.audit import counted
+    from storage.values import counted
 
     for requester in requesters:
         tickets = erasure.tickets_of(requester)

@@ -17,6 +17,7 @@ from deskhand.cli.sync_output import (
     tell,
     warn,
 )
+from storage.values import counted
 
 if TYPE_CHECKING:
     from deskhand.application import Application
@@ -175,7 +176,8 @@ def sources(as_json: AsJson = False) -> None:
         synced = row["last_success_at"]
         print_line(f"{row['name']}: {row['location']}")
         print_line(
-            f"  {row['type']}, {row['documents']} documents, audience {row['audience']}, "
+            f"  {row['type']}, {counted(row['documents'], 'document')}, "
+            f"audience {row['audience']}, "
             f"every {row['every_minutes']:g} min, "
             + (f"synced {synced:%Y-%m-%d %H:%M} UTC" if synced else "never synced")
         )
@@ -191,7 +193,7 @@ def remove(name: Annotated[str, typer.Argument(help="As `deskhand sources` lists
         spec = app.catalog.get(name).spec
         removed = app.syncer.remove(name)
         app.refresh_index()
-        print_line(f"{name}: removed, with its {removed} documents")
+        print_line(f"{name}: removed, with its {counted(removed, 'document')}")
         _warn_of_sources_around(app, spec)
 
 

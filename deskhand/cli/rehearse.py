@@ -26,9 +26,9 @@ def rehearse(
     """Show what the bot would say to a channel's past questions. Nothing is posted or counted."""
     from bot.insights.clusters import Clusterer
     from bot.rehearsal import results, store
-    from bot.staff.audit import counted
     from deskhand.runtime.rehearsing import rehearsals_of
     from storage.errors import DeskhandError
+    from storage.values import counted
 
     with application() as app:
         rehearsals = rehearsals_of(app)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from deskhand.cli.shell import say
+from storage.values import counted
 
 if TYPE_CHECKING:
     from sync.flaws import FlawedPage
@@ -40,14 +41,10 @@ def announce(preview: "SyncReport") -> tuple[str, ...]:
     """Says what is about to become public, and returns the warnings that it gave."""
     if not preview.ok or not preview.public:
         return ()
-    tell(f"Storing '{preview.source}': customers will see {_documents(preview.public)}.")
+    tell(f"Storing '{preview.source}': customers will see {counted(preview.public, 'document')}.")
     for warning in preview.warnings:
         warn(warning)
     return preview.warnings
-
-
-def _documents(count: int) -> str:
-    return f"{count} document{'' if count == 1 else 's'}"
 
 
 def show_report(report: "SyncReport", as_json: bool, told: tuple[str, ...] = ()) -> None:
@@ -71,7 +68,7 @@ def _lines(report: "SyncReport") -> Iterator[str]:
         if unnamed := report.added + report.changed + report.removed - len(report.changes):
             yield f"  and {unnamed} more"
     else:
-        yield f"{report.source}: {report.summary}; {report.embedded} passages embedded"
+        yield f"{report.source}: {report.summary}; {counted(report.embedded, 'passage')} embedded"
         removed = defaultdict(list)
         for each in report.changes:
             removed[each.reason].append(each.id)
@@ -90,7 +87,7 @@ def _lines(report: "SyncReport") -> Iterator[str]:
         counts = ", ".join(f"{count} {sort}" for sort, count in sorted(report.redactions.items()))
         yield f"  redacted: {counts}"
     if report.ok or report.public:
-        yield f"  customers will see {_documents(report.public)}"
+        yield f"  customers will see {counted(report.public, 'document')}"
 
 
 def flaw_lines(pages: Sequence["FlawedPage"], count: int) -> Iterator[str]:

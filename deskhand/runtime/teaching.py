@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from sqlmodel import col, select
 
 from bot.staff.actions import ACTIONS, Action, Desk
-from bot.staff.audit import counted
 from bot.staff.teaching import lessons
 from bot.staff.teaching.places import holding
 from bot.staff.teaching.questions import as_wording
@@ -16,6 +15,7 @@ from retrieval.documents import Audience
 from retrieval.tables import DocumentRow, PassageRow
 from retrieval.wordings import passages_of
 from storage.errors import DeskhandError
+from storage.values import counted
 
 ACTOR = "Command line"
 MOST_NAMED = 5

@@ -10,8 +10,8 @@ from bot.answers import Question
 from deskhand import cli
 from retrieval.documents import Audience, Kind, Scope
 from storage.errors import DeskhandError
-from tests.history.conftest import FIX, QUESTION
 from tests.bot.fixtures import EXPORT
+from tests.history.conftest import FIX, QUESTION
 from tests.servers import discord_guild
 from tests.servers.chat_fixtures import on_both_platforms
 from tests.sources import describe

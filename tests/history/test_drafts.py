@@ -3,8 +3,8 @@ import asyncio
 import httpx
 
 from deskhand.runtime.web import sign_in_link
-from tests.history.conftest import FIX, QUESTION
 from tests.adapters.web.served import Served, page_of, text_of
+from tests.history.conftest import FIX, QUESTION
 from tests.sources import describe
 
 

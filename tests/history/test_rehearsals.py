@@ -18,9 +18,9 @@ from deskhand import cli
 from deskhand.runtime.rehearsing import rehearsals_of
 from deskhand.runtime.workflow import Workflow
 from retrieval.tables import WordingRow
-from tests.history.conftest import FIX, QUESTION
 from tests.adapters.web.served import page_of, served, text_of
 from tests.bot.fixtures import EXPORT, UNKNOWN
+from tests.history.conftest import FIX, QUESTION
 from tests.servers.chat_fixtures import on_both_platforms
 
 PERSON = "I want to talk to a real person, please."

@@ -80,6 +80,7 @@ class Form:
             replaces=ticked("replaces-")[:MOST_OTHERS],
             keep=ticked("keep-"),
             shown=fields.get("shown", "").split(),
+            origin=None,
         )
 
 

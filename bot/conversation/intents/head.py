@@ -79,7 +79,9 @@ def fit(samples: Sequence[Example], vectors: Sequence[Vector]) -> Head:
     blank = Head(np.mean(vectors, axis=0), np.empty(0, np.float32))
     rows = [(s, after, v) for s, v in zip(samples, vectors, strict=True) for after in s.after]
     inputs = sparse.vstack([_inputs(s.text, blank.centered(v), after) for s, after, v in rows])
-    labels = np.eye(len(LEARNED))[[LEARNED.index(sample.intent) for sample, *_ in rows]]
+    labels = np.eye(len(LEARNED), dtype=np.float32)[
+        [LEARNED.index(sample.intent) for sample, *_ in rows]
+    ]
     shares = np.array([[1 / len(sample.after)] for sample, *_ in rows])
     return Head(blank.center, fit_weights(inputs, labels, shares, PENALTY))
 

@@ -6,13 +6,12 @@ from sqlmodel import Session, col, select
 
 from bot.chat import Button, Post
 from bot.markdown import gist, literal, quoted
-from bot.staff.audit import counted
 from bot.staff.channel import duration, where
 from bot.staff.tables import IncidentRow, IncidentState, ReportRow
 from bot.store.conversations import latest_words, words_in
 from bot.store.deliveries import posts_tagged, redraw, set_status
 from bot.store.tables import ERASED, ConversationRow, MessageRow
-from storage.values import now
+from storage.values import counted, now
 
 MOST_LISTED = 8
 _HEADLINES = {

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 from bot.hours import next_opening
 from bot.markdown import literal, quoted
 from bot.settings import BotSettings
-from bot.staff.audit import ActionRefused, RowId, Step, counted, stored
+from bot.staff.audit import ActionRefused, RowId, Step, stored
 from bot.staff.channel import call_staff, tell_staff
 from bot.staff.handover.dispatcher import MOST_REMINDERS
 from bot.staff.handover.handovers import locked_conversation, request_person
@@ -23,7 +23,7 @@ from bot.store.deliveries import parts_tagged, set_banner
 from bot.store.tables import ERASED, ConversationRow, ThreadState
 from bot.store.visits import progress_of, set_state
 from storage.database import Database
-from storage.values import now
+from storage.values import counted, now
 
 LONGEST_NOTICE = 1500
 Notice = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

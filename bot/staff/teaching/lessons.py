@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
-from bot.staff.audit import ActionRefused, RowId, Step, counted
+from bot.staff.audit import ActionRefused, RowId, Step
 from bot.staff.closures import STANDS, TEACHING, close_gap, last_closing, reopens, unanswered_among
 from bot.staff.tables import ActionRow, ClosedGapRow, Verdict, VerdictRow
 from bot.staff.teaching.places import holding, label_of, passages_named
@@ -16,7 +16,7 @@ from retrieval.documents import Audience, digest
 from retrieval.tables import DocumentRow, PassageRow, WordingRow
 from retrieval.wordings import add_wording, drop_wordings, passages_of
 from storage.database import in_chunks
-from storage.values import now
+from storage.values import counted, now
 
 KIND = TEACHING
 # Taken before a question or a passage is read, so that no erasure or sync gets in between.

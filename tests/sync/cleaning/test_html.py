@@ -100,3 +100,8 @@ def test_deeply_nested_markup_keeps_its_text(depth):
         "deep",
         "after",
     ]
+
+
+def test_a_page_may_leave_out_its_head_and_body_tags():
+    html = "<!doctype html><title>Boats</title><main><h1>Boats</h1><p>They float.</p></main>"
+    assert "They float." in clean_html(html)
