@@ -2,7 +2,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -116,6 +116,10 @@ def _web_address(url: SecretStr) -> SecretStr:
     return url
 
 
+def _lowered(written: object) -> object:
+    return written.lower() if isinstance(written, str) else written
+
+
 class BotSettings(PlatformSettings):
     threshold: float | None = Field(default=None, ge=0, le=1)
     phrases: UserPath | None = None
@@ -136,6 +140,7 @@ class BotSettings(PlatformSettings):
     weekly_report: bool = True
     webhook_url: Annotated[SecretStr, AfterValidator(_web_address)] | None = None
     webhook_secret: SecretStr | None = Field(default=None, validate_default=True)
+    helpdesk: Annotated[Literal["zendesk", "intercom"] | None, BeforeValidator(_lowered)] = None
     _channel_names: Mapping[tuple[str, str], str] = PrivateAttr(default_factory=dict)
 
     @field_validator("webhook_secret")
@@ -160,7 +165,7 @@ class BotSettings(PlatformSettings):
 
     @property
     def reaches_staff(self) -> bool:
-        return bool(self.staff_channels or self.webhook_url)
+        return bool(self.staff_channels or self.webhook_url or self.helpdesk)
 
     def channel(self, platform: str, channel_id: str) -> Channel:
         """Its own entry wins over the patterns, and a longer pattern over a shorter one."""

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from sqlmodel import col, select
+
+from adapters.helpdesk.connecting import connect
 from bot.answering.writer import Effort
 from bot.chat import Chat, Inspectable
 from bot.conversation.attachments.ocr import Unread, sample_image, text_in
@@ -13,6 +16,7 @@ from bot.llm.budget import today
 from bot.llm.model import LanguageModel
 from bot.llm.provider import Prompt
 from bot.llm.trust import Trust
+from bot.staff.tables import HelpdeskTicketRow
 from bot.staff.unsent import held_posts
 from deskhand.application import Application
 from retrieval.indexes.change_log import BEFORE_ANY_CHANGE, ChangeLog
@@ -36,6 +40,8 @@ def checks_for(app: Application) -> Iterator[tuple[str, Check]]:
         yield chat.platform, partial(_chat, chat)
     if chats:
         yield "handover", partial(_handover, app)
+    if app.settings.helpdesk:
+        yield "helpdesk", partial(_helpdesk, app)
     if chats and app.settings.read_attachments:
         yield "ocr", _ocr
     if not chats:
@@ -161,15 +167,28 @@ def _handover(app: Application) -> list[str]:
         wanted = (variable(f"{name}_staff_channel") for name, p in platforms.items() if p.chat)
         raise DeskhandError(
             f"A customer who needs a person reaches nobody. Set {' or '.join(wanted)} to a private "
-            "channel that the bot is in, or set DESKHAND_WEBHOOK_URL."
+            "channel that the bot is in, or set DESKHAND_HELPDESK or DESKHAND_WEBHOOK_URL."
         )
     places = [f"{name} channel {channel}" for name, channel in settings.staff_channels.items()]
     with app.database.reading() as session:
         held = [f"Held: {each}. {each.error}" for each in held_posts(session)]
-    return [
-        f"Handovers go to {' and '.join(places + ['the webhook'] * bool(settings.webhook_url))}.",
-        *held,
-    ]
+    places += ["the webhook"] * bool(settings.webhook_url)
+    places += ["the helpdesk"] * bool(settings.helpdesk)
+    return [f"Handovers go to {' and '.join(places)}.", *held]
+
+
+def _helpdesk(app: Application) -> list[str]:
+    with connect(app.settings) as helpdesk:
+        signed_in = f"Handovers open {helpdesk.name} tickets in {helpdesk.check()}."
+    stuck = select(HelpdeskTicketRow).where(
+        col(HelpdeskTicketRow.due_at).is_not(None), col(HelpdeskTicketRow.error).is_not(None)
+    )
+    if rows := app.database.all(stuck.order_by(col(HelpdeskTicketRow.queued_at))):
+        raise DeskhandError(
+            f"Handovers that it has not taken yet: {len(rows)}. They are tried again by themselves."
+            f"\nHandover {rows[-1].handover_id}: {rows[-1].error}"
+        )
+    return [signed_in, "The right to write is not tried, since that would open a ticket."]
 
 
 def _ocr() -> list[str]:

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, and_, or_
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session, col, delete, func, select, update
 
 from bot.insights.origins import SAMPLE
 from bot.privacy.blanks import blank_message, blank_post, blank_title
-from bot.staff.tables import DraftRow, HandoverRow, WebhookRow
+from bot.staff.tables import DraftRow, HandoverRow, HelpdeskTicketRow, WebhookRow
 from bot.store.tables import EXPIRED, AnswerRow, ConversationRow, DeliveryRow, MessageRow
 from retrieval.tables import WordingRow
 from retrieval.wordings import drop_wordings
@@ -80,6 +80,8 @@ def _handover_is_due(cutoff: datetime) -> ColumnElement[bool]:
 def _expire_handover(session: Session, row: HandoverRow) -> None:
     row.question, row.similar, row.customer_name = EXPIRED, [], ""
     session.exec(delete(WebhookRow).where(col(WebhookRow.handover_id) == row.id))
+    # A refusal may quote what it refused.
+    session.exec(update(HelpdeskTicketRow).filter_by(handover_id=row.id).values(error=None))
 
 
 def _delivery_is_due(cutoff: datetime) -> ColumnElement[bool]:

@@ -17,6 +17,7 @@ from bot.staff.tables import (
     ClosedGapRow,
     DraftRow,
     HandoverRow,
+    HelpdeskTicketRow,
     IncidentRow,
     QuoteCheckRow,
     ReportRow,
@@ -174,6 +175,7 @@ def _delete_handover(session: Session, handover: HandoverRow) -> None:
             _delete_posts(session, col(DeliveryRow.queue) == card.queue + card.message_id)
     _delete_posts(session, col(DeliveryRow.tag) == card_tag(handover.id))
     session.exec(delete(WebhookRow).where(col(WebhookRow.handover_id) == handover.id))
+    session.exec(delete(HelpdeskTicketRow).filter_by(handover_id=handover.id))
     session.delete(handover)
     session.flush()
 

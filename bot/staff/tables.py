@@ -138,6 +138,38 @@ class WebhookRow(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
 
 
+class HelpdeskTicketRow(SQLModel, table=True):
+    """The ticket that a handover opens. It holds none of the conversation's words."""
+
+    __tablename__ = "helpdesk_tickets"
+
+    # Random. The ticket carries it, and is found again by it.
+    key: str = Field(primary_key=True)
+    handover_id: int = Field(foreign_key="handovers.id", index=True, unique=True)
+    # Where and when it was last sent, unless that try is known to have stored nothing.
+    helpdesk: str = ""
+    account: str | None = None
+    sent_at: datetime | None = None
+    number: str | None = None
+    url: str | None = None
+    # How often the handover was opened. Each time gets a note.
+    openings: int = 1
+    # The helpdesk knows of the latest opening.
+    reached: bool = False
+    # The customer has been given the number.
+    told: bool = False
+    tries: int = 0
+    # A refusal, or an outage that has lasted.
+    error: str | None = None
+    due_at: datetime | None = Field(default_factory=now, index=True)
+    queued_at: datetime = Field(default_factory=now)
+    created_at: datetime = Field(default_factory=now)
+
+    @property
+    def label(self) -> str:
+        return f"{self.helpdesk} ticket {self.number}"
+
+
 class IncidentState(StrEnum):
     SUSPECTED = "suspected"
     ANNOUNCED = "announced"

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 TICKETS_NAMED = 20
 OUT_OF_REACH = (
     "messages in Slack and Discord, the bot's replies and staff cards included",
-    "the helpdesk or the files that tickets came from",
+    "the helpdesk or the files that tickets came from, and tickets that handovers opened",
     "backups, exports, logs, and what a webhook or a language model's provider was sent",
     "questions asked through the API, the console or the command line, which name nobody",
     "wordings taught from a file; `deskhand wordings WORDS` finds them",

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 
+from adapters.helpdesk.connecting import connect
 from adapters.web.monitoring import Metrics
 from bot.answers import Answer, offer_id
 from bot.chat import Chat
@@ -23,6 +24,7 @@ from bot.conversation.policy import ReplyPolicy
 from bot.conversation.recording import Recorder
 from bot.conversation.responder import Responder
 from bot.conversation.spikes import Spikes
+from bot.helpdesk.opener import TicketOpener
 from bot.insights.clusters import Clusterer
 from bot.insights.gaps import prepare_gaps
 from bot.insights.report import report_so_far, weekly_report
@@ -132,10 +134,12 @@ class Workflow:
         )
         webhooks = Webhooks(database, leases, settings)
         reader = AttachmentReader(database, leases, self.chats, app.classifier, settings)
-        return [
-            [outbox.worker],
-            [responder.worker, reader.worker, dispatcher.worker, webhooks.worker],
-        ]
+        others = [responder.worker, reader.worker, dispatcher.worker, webhooks.worker]
+        if settings.helpdesk:
+            helpdesk = partial(connect, settings)
+            opener = TicketOpener(database, leases, settings, helpdesk, settings.public_url)
+            others.append(opener.worker)
+        return [[outbox.worker], others]
 
     def add_jobs(self, periodic: Periodic) -> None:
         database, settings = self._app.database, self._app.settings

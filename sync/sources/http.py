@@ -118,7 +118,7 @@ class Http:
     def _delay(self, state: tenacity.RetryCallState) -> float:
         backoff = tenacity.wait_exponential(multiplier=self._settings.sync_retry_seconds, max=60)
         response = _response_of(state)
-        return max(backoff(state), _asked_wait(response) if response else 0)
+        return max(backoff(state), asked_wait(response) if response else 0)
 
     def _has_tried_enough(self, state: tenacity.RetryCallState) -> bool:
         response = _response_of(state)
@@ -154,7 +154,7 @@ def _response_of(state: tenacity.RetryCallState) -> httpx.Response | None:
     return state.outcome.result() if state.outcome and not state.outcome.failed else None
 
 
-def _asked_wait(response: httpx.Response) -> float:
+def asked_wait(response: httpx.Response) -> float:
     headers = response.headers
     with suppress(KeyError, ValueError):
         return float(headers["Retry-After"])

@@ -47,6 +47,10 @@ class Response:
         return "application/json", json.dumps(self.body).encode()
 
 
+HANG_UP = Response(0)
+"""The connection is closed without an answer."""
+
+
 class PlainHttp:
     """Serves `handle`. A `fault` that returns a response answers in its place."""
 
@@ -65,6 +69,9 @@ class PlainHttp:
                 request = Request(self.command, self.path, self.headers, body)
                 server.requests.append(request)
                 response = (server.fault and server.fault(request)) or handle(request)
+                if response is HANG_UP:
+                    self.close_connection = True
+                    return
                 content_type, content = response.encoded()
                 self.send_response(response.status)
                 for name, value in ({"Content-Type": content_type} | response.headers).items():
@@ -73,7 +80,7 @@ class PlainHttp:
                 self.end_headers()
                 self.wfile.write(content)
 
-            do_GET = do_POST = answer
+            do_GET = do_POST = do_PUT = answer
 
             def log_message(self, *_):
                 pass

@@ -36,6 +36,7 @@ class Zendesk:
         self.needs_sign_in = False
         self.sideloads_users = True
         self.tokens = set()
+        self.scope = "read"
         self.http = PlainHttp(self._handle)
         self.url = self.http.url
 
@@ -75,7 +76,7 @@ class Zendesk:
 
     def _token(self, form):
         given = [form.get(name) for name in ("grant_type", "client_id", "client_secret", "scope")]
-        if given != ["client_credentials", CLIENT_ID, CLIENT_SECRET, "read"]:
+        if given != ["client_credentials", CLIENT_ID, CLIENT_SECRET, self.scope]:
             return Response(401, {"error": "invalid_client"})
         token = f"zendesk-access-{len(self.http.requests)}"
         self.tokens.add(token)

@@ -17,7 +17,7 @@ from bot.insights.origins import is_a_staff_try
 from bot.insights.results import Result, result_of_answer
 from bot.staff.handover.handovers import unresolved_handover
 from bot.staff.handover.signed_replies import can_reply
-from bot.staff.tables import HandoverRow
+from bot.staff.tables import HandoverRow, HelpdeskTicketRow
 from bot.store.conversation_keys import answers_in, is_in_chat, key_of
 from bot.store.conversations import is_silenced, same_exchange, words_of
 from bot.store.deliveries import by_post
@@ -81,6 +81,8 @@ class Thread:
     handover: HandoverRow | None = None
     """An unresolved one."""
     silenced: bool = False
+    tickets: Sequence[HelpdeskTicketRow] = ()
+    """Those that its handovers have opened, or have yet to."""
 
     @property
     def is_a_staff_try(self) -> bool:
@@ -110,7 +112,14 @@ def thread_of(database: Database, key: str) -> Thread | None:
             conversation,
             unresolved_handover(session, conversation),
             is_silenced(session, conversation),
+            _tickets(session, conversation),
         )
+
+
+def _tickets(session: Session, conversation: ConversationRow) -> Sequence[HelpdeskTicketRow]:
+    tickets = select(HelpdeskTicketRow).join(HandoverRow).join(ConversationRow)
+    theirs = tickets.where(same_exchange(conversation))
+    return session.exec(theirs.order_by(col(HandoverRow.id))).all()
 
 
 def _in_order(entries: Iterator[Entry]) -> list[Entry]:

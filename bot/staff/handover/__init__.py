@@ -1,1 +1,1 @@
-"""Fetching a person: the card, the webhook, reminders, and relaying a direct message."""
+"""Fetching a person: the card, the webhook, the ticket, reminders, and relaying a DM."""

@@ -11,7 +11,8 @@ from bot.chat import Button, Place, Post
 from bot.markdown import gist, link_to, literal, quoted
 from bot.staff.channel import duration, who_and_where
 from bot.staff.handover.precedents import PastTicket
-from bot.staff.tables import HandoverRow, HandoverState, Reason
+from bot.staff.handover.tickets import ticket_of
+from bot.staff.tables import HandoverRow, HandoverState, HelpdeskTicketRow, Reason
 from bot.store.answers import load_answer
 from bot.store.conversations import is_silenced, latest_words
 from bot.store.deliveries import enqueue, posts_tagged, redraw
@@ -44,16 +45,23 @@ def card_tag(handover_id: int) -> str:
 
 
 def card(session: Session, handover: HandoverRow, conversation: ConversationRow) -> Post:
-    headline = _HEADLINES[Reason(handover.reason)]
+    lines = _opening(session, handover, conversation, headline(handover), 500)
+    lines += _helpdesk_lines(ticket_of(session, handover))
+    return _post(session, handover, conversation, lines + findings(session, handover))
+
+
+def headline(handover: HandoverRow) -> str:
     if handover.reopened_at:
-        headline = "Reopened: the customer has written again"
-    lines = [
-        *_opening(session, handover, conversation, headline, 500),
-        f"**What I tried:** {_what_was_tried(tried_before(session, handover))}",
-    ]
+        return "Reopened: the customer has written again"
+    return _HEADLINES[Reason(handover.reason)]
+
+
+def findings(session: Session, handover: HandoverRow) -> list[str]:
+    """For staff alone."""
+    lines = [f"**What I tried:** {_what_was_tried(tried_before(session, handover))}"]
     if tickets := past_tickets(handover):
         lines += ["**Similar past tickets**", "\n".join(map(_ticket_line, tickets))]
-    return _post(session, handover, conversation, lines)
+    return lines
 
 
 def reminder(
@@ -144,6 +152,14 @@ def _post(
 ) -> Post:
     footnote, buttons = status(handover, is_silenced(session, conversation))
     return Post("\n\n".join(lines), footnote=footnote, buttons=buttons)
+
+
+def _helpdesk_lines(ticket: HelpdeskTicketRow | None) -> list[str]:
+    if ticket is None or not (ticket.number or ticket.error):
+        return []
+    opened = link_to(ticket.label, ticket.url) if ticket.number else "no ticket"
+    trouble = f" · {literal(gist(ticket.error, 500))}" if ticket.error else ""
+    return [f"**Helpdesk:** {opened}{trouble}"]
 
 
 def _what_was_tried(tried: Answer | None) -> str:

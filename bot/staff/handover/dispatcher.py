@@ -18,6 +18,7 @@ from bot.staff.channel import PROBLEM_TAG, call_staff, where
 from bot.staff.handover import cards
 from bot.staff.handover.handovers import QUIET, UNREACHED, locked
 from bot.staff.handover.precedents import PastTicket
+from bot.staff.handover.tickets import queue_ticket, ticket_of
 from bot.staff.handover.webhooks import announce
 from bot.staff.tables import HandoverRow, HandoverState, Reason, WebhookRow
 from bot.store.conversations import messages_in, place_of, same_exchange, words_of
@@ -34,6 +35,9 @@ log = logging.getLogger(__name__)
 MOST_REMINDERS = 3
 NAMES_WAIT_SECONDS = 3
 WHILE_THE_CUSTOMER_WAITS = timedelta(seconds=0.2)
+# Where only the helpdesk can take a handover, the customer hears something by then.
+SLOW_HELPDESK = timedelta(seconds=2)
+_ASKING = "handover_asking"
 _LEADS = {
     Reason.TOPIC: "handover_needed",
     Reason.ACCOUNT: "handover_account",
@@ -122,6 +126,8 @@ class Dispatcher:
                 self._attend(session, handover, conversation)
             else:
                 self._wait(session, handover, conversation, [part for part in card if part.due_at])
+            if number := self._untold_number(session, handover):
+                self._say(session, conversation, number)
 
     def _similar_unless_known(self, handover_id: int) -> Sequence[PastTicket]:
         handover = self.database.get(HandoverRow, handover_id)
@@ -136,6 +142,8 @@ class Dispatcher:
     def _notify_staff(
         self, session: Session, handover: HandoverRow, conversation: ConversationRow
     ) -> None:
+        if self.settings.helpdesk:
+            queue_ticket(session, handover)
         card, tag = cards.card(session, handover, conversation), cards.card_tag(handover.id)
         call_staff(session, self.settings, card, conversation.platform, tag)
         if self.settings.webhook_url:
@@ -143,7 +151,7 @@ class Dispatcher:
         if not self.settings.reaches_staff:
             log.warning(
                 "A customer asked for a person, and only the console shows it. Set "
-                "DESKHAND_%s_STAFF_CHANNEL or DESKHAND_WEBHOOK_URL.",
+                "DESKHAND_%s_STAFF_CHANNEL, DESKHAND_HELPDESK or DESKHAND_WEBHOOK_URL.",
                 conversation.platform.upper(),
             )
 
@@ -160,12 +168,20 @@ class Dispatcher:
         patience = timedelta(seconds=self.settings.handover_wait_seconds)
         card_may_come = bool(unsent)
         is_held = card_may_come and all(part.state in HELD for part in unsent)
-        overdue = now() - handover.opened_at > patience or (is_held and not webhook_may_come)
-        if webhook and webhook.delivered_at and (overdue or not card_may_come):
+        ticket = ticket_of(session, handover) if self.settings.helpdesk else None
+        ticket_may_come = bool(ticket and ticket.due_at and not (ticket.reached or ticket.error))
+        other_may_come = webhook_may_come or ticket_may_come
+        waited = now() - handover.opened_at
+        overdue = waited > patience or (is_held and not other_may_come)
+        is_taken = (webhook and webhook.delivered_at) or (ticket and ticket.reached)
+        if is_taken and (overdue or not card_may_come):
             self._tell(session, handover, thread, "handover_ticket")
-        elif overdue or not (card_may_come or webhook_may_come):
+        elif overdue or not (card_may_come or other_may_come):
             self._tell(session, handover, thread, UNREACHED)
-        if card_may_come or webhook_may_come:
+        elif ticket_may_come and not card_may_come and not handover.told and waited > SLOW_HELPDESK:
+            self._tell(session, handover, thread, _ASKING)
+        # A ticket that comes later makes the handover due by itself.
+        if card_may_come or webhook_may_come or (ticket_may_come and not overdue):
             handover.due_at = now() + (patience if overdue else WHILE_THE_CUSTOMER_WAITS)
 
     def _attend(self, session: Session, handover: HandoverRow, thread: ConversationRow) -> None:
@@ -217,6 +233,19 @@ class Dispatcher:
         if lead and handover.told is None:
             text = f"{self.phrases(lead)} {text}"
         handover.told = phrase
+        self._say(session, thread, f"{text} {self._untold_number(session, handover)}".rstrip())
+
+    def _untold_number(self, session: Session, handover: HandoverRow) -> str:
+        """The sentence that gives it, once, and never ahead of the confirmation."""
+        ticket = ticket_of(session, handover)
+        if ticket is None or ticket.number is None or ticket.told:
+            return ""
+        if handover.told in (None, QUIET, UNREACHED, _ASKING):
+            return ""
+        ticket.told = True
+        return self.phrases("handover_number", number=literal(ticket.number))
+
+    def _say(self, session: Session, thread: ConversationRow, text: str) -> None:
         if not self.settings.is_shadowed(thread.platform, thread.channel):
             enqueue(session, thread.platform, place_of(session, thread), Post(text))
 

@@ -8,6 +8,7 @@ from bot.answers import Outcome
 from bot.chat import Post
 from bot.staff.audit import ActionRefused, RowId, Step, stored
 from bot.staff.handover import cards
+from bot.staff.handover.tickets import pass_ticket_on
 from bot.staff.tables import ActionRow, HandoverRow, HandoverState, Reason
 from bot.store.conversations import channel_lock, is_silenced, place_of, same_exchange
 from bot.store.deliveries import cancel_unsent_answers, enqueue, set_status_of
@@ -119,6 +120,7 @@ def request_person(
 ) -> bool:
     """Open a handover, or reopen the last. False when staff have this conversation already."""
     last, told = latest_handover(session, conversation), QUIET if quietly else None
+    replaced = None
     if last and last.state != HandoverState.RESOLVED:
         if last.told == QUIET and not quietly:
             last.told, last.remind_at, last.due_at = None, None, now()
@@ -127,19 +129,21 @@ def request_person(
             return False
         close(last, "a new request")
         show_status(session, last, conversation)
+        replaced = last
     elif last and _is_the_same_case(session, conversation, reason or Reason.ASKED):
         _reopen(last)
         last.told = told
         return True
-    session.add(
-        HandoverRow(
-            conversation_id=conversation.id,
-            answer_id=tried.id if tried else None,
-            reason=(reason or _reason(session, tried)).value,
-            question=question,
-            told=told,
-        )
+    handover = HandoverRow(
+        conversation_id=conversation.id,
+        answer_id=tried.id if tried else None,
+        reason=(reason or _reason(session, tried)).value,
+        question=question,
+        told=told,
     )
+    session.add(handover)
+    if replaced:
+        pass_ticket_on(session, replaced, handover)
     return True
 
 

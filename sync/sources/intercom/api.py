@@ -17,6 +17,8 @@ IF_REFUSED = (
     "Check DESKHAND_INTERCOM_TOKEN, that its app may read articles and conversations, and the "
     "region (api.intercom.io, api.eu.intercom.io or api.au.intercom.io)."
 )
+# With a key, it ends the first message of a conversation that a handover opened.
+REFERENCE = "Deskhand reference:"
 _OWN_HOSTS = ("api.intercom.io", "api.eu.intercom.io", "api.au.intercom.io")
 
 

@@ -1,5 +1,6 @@
 """Intercom's closed conversations, followed by the time of their last update."""
 
+import re
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -13,7 +14,7 @@ from storage.values import now
 from sync.cleaning import clean_html
 from sync.source import Checkpoint, Event, Gone, Reply, Skipped, SourceFailed, Ticket, Upsert
 from sync.sources.helpdesk import ApiModel, or_skipped, page_of, record_of
-from sync.sources.intercom.api import IF_REFUSED, IntercomApi, Paging
+from sync.sources.intercom.api import IF_REFUSED, REFERENCE, IntercomApi, Paging
 from sync.sources.sandbox import converted
 
 PAGE_SIZE = 150
@@ -31,6 +32,7 @@ _SPOKEN_PARTS = (
 )
 _CUSTOMERS = ("user", "lead", "contact")
 _AUTOMATIC = ("bot", "team")
+_OUR_REFERENCE = re.compile(rf"{REFERENCE} [0-9a-f]{{24}}")
 
 
 class _Search(ApiModel):
@@ -200,7 +202,7 @@ def _closed(conversation: _Conversation) -> Event:
         if customer is not None:
             replies.append(Reply(text, by_agent=author.type == "admin"))
         elif author.type in _CUSTOMERS:
-            customer, description = author, text
+            customer, description = author, _OUR_REFERENCE.sub("", text).rstrip()
     if customer is None:
         if opening.body is None and not opening.redacted:
             return Skipped(where, "its body is null", key)

@@ -28,10 +28,11 @@ class _Meta(ApiModel):
 class ZendeskApi:
     """Anonymous until `sign_in` is called."""
 
-    def __init__(self, http: Http, settings: ZendeskSettings) -> None:
+    def __init__(self, http: Http, settings: ZendeskSettings, scope: str = "read") -> None:
         self.base = http.base
         self._http = http
         self._settings = settings
+        self._scope = scope
         self._headers: dict[str, str] = {}
         self._client = (
             revealed(settings.zendesk_client_id),
@@ -39,11 +40,15 @@ class ZendeskApi:
         )
 
     @property
+    def check_credentials(self) -> str:
+        return _CHECK_CLIENT if all(self._client) else _CHECK_TOKEN
+
+    @property
     def if_refused(self) -> str:
         if not self._headers:
             return "Check that the help center is active and open to visitors."
-        check = _CHECK_CLIENT if all(self._client) else _CHECK_TOKEN
-        return f"{check} They need the `read` scope, and for tickets an admin's rights."
+        rights = "They need the `read` scope, and for tickets an admin's rights."
+        return f"{self.check_credentials} {rights}"
 
     def sign_in(self, why: str) -> None:
         email = revealed(self._settings.zendesk_email)
@@ -66,11 +71,15 @@ class ZendeskApi:
             self._headers = {"Authorization": f"Basic {basic}"}
 
     def get(self, path: str, params: Mapping[str, Any] | None = None) -> httpx.Response:
-        response = self._http.send("GET", path, params=params, headers=self._headers)
+        return self.send("GET", path, params=params)
+
+    def send(self, method: str, path: str, **request: Any) -> httpx.Response:
+        more = request.pop("headers", {})
+        response = self._http.send(method, path, headers=self._headers | more, **request)
         expired = response.status_code == httpx.codes.UNAUTHORIZED and all(self._client)
         if expired and self._headers:
             self._fetch_token()
-            response = self._http.send("GET", path, params=params, headers=self._headers)
+            response = self._http.send(method, path, headers=self._headers | more, **request)
         return response
 
     def pages(self, path: str, **params: str) -> Iterator[httpx.Response]:
@@ -96,7 +105,7 @@ class ZendeskApi:
             "grant_type": "client_credentials",
             "client_id": self._client[0],
             "client_secret": self._client[1],
-            "scope": "read",
+            "scope": self._scope,
             "expires_in": TOKEN_SECONDS,
         }
         response = self._http.send("POST", "/oauth/tokens", data=form)

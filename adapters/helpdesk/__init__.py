@@ -1,0 +1,1 @@
+"""The helpdesks in which a handover can open a ticket."""

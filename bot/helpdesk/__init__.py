@@ -1,0 +1,1 @@
+"""Opens a ticket in the team's helpdesk for each handover."""
