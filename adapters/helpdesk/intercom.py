@@ -87,7 +87,8 @@ class IntercomHelpdesk:
         # Either would do, but a contact may be merged, and words are split by unstated rules.
         theirs = [_is("contact_ids", "=", requester), _is("source.body", "=", case.key)]
         since = _is("created_at", ">", int((case.since - _CLOCKS_DIFFER).timestamp()))
-        for each in self._search(since, {"operator": "OR", "value": theirs}):
+        # A group holds either filters or groups, never both.
+        for each in self._search(_group("AND", since), _group("OR", *theirs)):
             if each.source and case.key in (each.source.body or ""):
                 return self._opened(each.id)
         return None
@@ -130,7 +131,7 @@ class IntercomHelpdesk:
         return read(_Record, response, _IF_REFUSED, _IF_INVALID).id
 
     def _search(self, *filters: dict[str, Any], most: int = PAGE_SIZE) -> list[_Listed]:
-        search = {"query": {"operator": "AND", "value": filters}, "pagination": {"per_page": most}}
+        search = {"query": _group("AND", *filters), "pagination": {"per_page": most}}
         return self._ask(_Search, "POST", "/conversations/search", json=search).conversations
 
     def _ask(self, model: type[Model], method: str, path: str, **request: Any) -> Model:
@@ -139,6 +140,10 @@ class IntercomHelpdesk:
     def _opened(self, number: str) -> OpenedTicket:
         inbox = f"https://app{self._region}.intercom.com/a/inbox/{self._me.app.id_code}/inbox"
         return OpenedTicket(number, f"{inbox}/conversation/{number}")
+
+
+def _group(operator: str, *filters: dict[str, Any]) -> dict[str, Any]:
+    return {"operator": operator, "value": filters}
 
 
 def _is(field: str, operator: str, value: str | int) -> dict[str, Any]:

@@ -231,6 +231,7 @@ class IntercomDesk(Desk, intercom.Intercom):
 
     def _matches(self, ticket, query):
         if "field" not in query:
+            assert len({"field" in each for each in query["value"]}) == 1, "filters beside groups"
             combined = {"AND": all, "OR": any}[query["operator"]]
             return combined(self._matches(ticket, each) for each in query["value"])
         return {

@@ -56,7 +56,9 @@ def synced_back(bot, desk):
     return documents
 
 
-@on_both_helpdesks
+@pytest.mark.parametrize(
+    "desk", ["zendesk", pytest.param("intercom", marks=pytest.mark.long)], indirect=True
+)
 async def test_a_handover_becomes_one_ticket_that_everyone_hears_of(platform, bot, desk):
     await bot.start(**desk.settings())
     released = threading.Event()
