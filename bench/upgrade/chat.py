@@ -94,7 +94,7 @@ class Chat:
 
     async def _relays(self) -> None:
         said, card = self._direct
-        await self.server.say("They sleep afloat.", thread=card, user=self.server.agent)
+        await self.server.say("send: They sleep afloat.", thread=card, user=self.server.agent)
         await self.sees(said, "They sleep afloat.")
 
     async def _sends_the_draft(self) -> None:

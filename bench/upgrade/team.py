@@ -84,10 +84,10 @@ class Team:
 
     async def _keeps_verdicts(self) -> None:
         slack, discord = self._chats
-        assert "verified by support" in (await slack.ask(REFUND))[1].text
-        assert "60 minutes" not in (await slack.ask(PASSWORD))[1].text
+        assert "verified by support" in (reply := (await slack.ask(REFUND))[1]).text, reply
+        assert "60 minutes" not in (reply := (await slack.ask(PASSWORD))[1]).text, reply
         await discord.press(self._outdated, "Undo", discord.server.agent)
-        assert "60 minutes" in (await discord.ask(PASSWORD))[1].text
+        assert "60 minutes" in (reply := (await discord.ask(PASSWORD))[1]).text, reply
 
     async def _corrects(self) -> None:
         chat, card = self._recall
