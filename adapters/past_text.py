@@ -5,7 +5,7 @@ import re
 from retrieval.redaction.spans import PLACEHOLDERS
 
 _PERSON = r"<@[!&]?\w+(?:\|[^<>]*)?>"
-_ADDRESSED = re.compile(rf"\A(?:\s*+{_PERSON}[,:]?)++\s*+")
+_ADDRESSED = re.compile(rf"(?i)\A(?:(?:hi|hey|hello),?)?(?:\s*+{_PERSON} ?[,:!]?)++\s*+")
 _CODE = re.compile(r"```(?:([a-z+#]{1,12})\n)?\n?(.*?)\n?```\n?", re.DOTALL)
 
 

@@ -58,8 +58,7 @@ def cite(
     title, url, notes = document.title, document.url, []
     if document.kind is Kind.TICKET and is_thread(document.id):
         # Only a thread that everyone can open is ever public.
-        title = phrases("past_thread") if audience is Audience.PUBLIC else title
-        notes.append(phrases("solved_on", date=f"{date_of(document):%Y-%m-%d}"))
+        notes.append(phrases("solved_thread", date=f"{date_of(document):%Y-%m-%d}"))
     elif document.kind is Kind.TICKET and audience is Audience.PUBLIC:
         # The subject is another customer's words, and the link leads into the helpdesk.
         title, url = phrases("past_case"), None

@@ -65,11 +65,12 @@ def rehearse(
 
 def _beside_staff(row: "RehearsedRow") -> str:
     from bot.markdown import gist
+    from retrieval.chunking import plain_text
 
     fetches = "(It would fetch a person.) " * (row.result == "handed_over")
     facts = {
         row.outcome.label: gist(row.question, LINE),
-        "Bot": gist(fetches + row.reply, LINE) or "(nothing)",
+        "Bot": gist(fetches + plain_text(row.reply), LINE) or "(nothing)",
         "Sources": "; ".join(each["title"] for each in row.citations),
         "Staff" if row.said_by_staff else "A member": gist(row.said, LINE) or "(nothing)",
         "Thread": f"{row.asked_at:%Y-%m-%d} {row.link or ''}",

@@ -68,7 +68,7 @@ async def test_a_public_thread_is_cited_with_its_link_and_date_until_it_is_priva
 
     [cited] = ask(history).citations
     solved_on = min(each.updated_at for each in history.documents())
-    assert (cited.title, cited.note) == ("A past thread", f"solved {solved_on:%Y-%m-%d}")
+    assert cited.note == f"thread solved on {solved_on:%Y-%m-%d}"
     assert asked.id.replace(".", "") in cited.url
     assert ask(history, EXPORT).citations[0].kind is Kind.ARTICLE
 
