@@ -87,6 +87,7 @@ class Team:
         assert "verified by support" in (reply := (await slack.ask(REFUND))[1]).text, reply
         assert "60 minutes" not in (reply := (await slack.ask(PASSWORD))[1]).text, reply
         await discord.press(self._outdated, "Undo", discord.server.agent)
+        await asyncio.sleep(SETTLE_SECONDS)  # the index follows by a moment
         assert "60 minutes" in (reply := (await discord.ask(PASSWORD))[1]).text, reply
 
     async def _corrects(self) -> None:

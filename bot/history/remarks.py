@@ -24,6 +24,8 @@ from retrieval.redaction.spans import PLACEHOLDERS
 EXAMPLES = Path(__file__).with_name("remarks.toml")
 PENALTY, BORROWED_SHARE = 0.02, 0.5
 MOST_SENTENCES, LONGEST_SENTENCE = 12, 300
+# Examples can cover small talk, but not what a product's users ask and are told.
+_OPEN_ENDED = {"problem": 2, "answer": 1.7}
 
 Role = Literal["opener", "asker", "helper"]
 # Customers say much the same to a person as to the bot, so its examples serve here too.
@@ -69,9 +71,9 @@ def remarks_in(text: str, role: Role) -> list[Remark]:
     own = "\n".join(line for line in prose.splitlines() if not line.startswith(">"))
     parts = (each.strip().rstrip(".") for each in _SENTENCE_END.split(_ADDRESSING.sub("", own)))
     said, half = [each for each in parts if re.search(r"[^\W\d]", each)], MOST_SENTENCES // 2
-    remarks = []
+    remarks, lean = [], np.log([_OPEN_ENDED.get(kind, 1) for kind in kinds])
     for sentence in said if len(said) <= MOST_SENTENCES else said[:half] + said[-half:]:
-        chances = softmax(ngrams(sentence[:LONGEST_SENTENCE]) @ weights).tolist()
+        chances = softmax(ngrams(sentence[:LONGEST_SENTENCE]) @ weights + lean).tolist()
         remarks.append(Remark(sentence, dict(zip(kinds, chances, strict=True))))
     return remarks
 

@@ -10,7 +10,7 @@ from bot.history.threads import PastMessage, PastThread
 SURELY, LIKELY, POSSIBLE = 0.65, 0.5, 0.2
 # A false "still broken" only loses a precedent. A missed one publishes advice that did not work.
 MAY_HAVE_FAILED = 0.35
-ADVICE_SHARE, NEWS_SHARE = 0.4, 0.5
+ADVICE_SHARE = 0.4
 
 NO_QUESTION = "it opens with no customer's question"
 STILL_BROKEN = "it ends with the problem still there"
@@ -159,9 +159,7 @@ def _are_thanks(remarks: Sequence[Remark]) -> bool:
 
 def _asks(opening: Message) -> bool:
     remarks = remarks_in(f"{opening.title}\n{opening.text}", "opener")
-    news = sum(len(each.sentence) for each in remarks if each.kind == "chatter")
-    has_a_question = any(r.kind == "problem" and r.sentence.endswith("?") for r in remarks)
-    return has_a_question or news <= NEWS_SHARE * sum(len(each.sentence) for each in remarks)
+    return not remarks or _most(remarks, "problem") >= SURELY
 
 
 def _most(remarks: Sequence[Remark], *kinds: str) -> float:
