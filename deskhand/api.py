@@ -47,7 +47,7 @@ class Deskhand:
         branch: str | None = None,
         folder: str | None = None,
     ) -> SyncReport:
-        """Register files, a repository, a site or a helpdesk and sync it. Raises if that fails."""
+        """Register any source that `deskhand add` takes, and sync it. Raises if that fails."""
         spec = self._app.sources.describe(
             location,
             name=name,

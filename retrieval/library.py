@@ -103,14 +103,6 @@ class Library:
             unused += drop_passages(session, [before])
             delete_document(session, before, after)
 
-    def suspend(
-        self, session: Session, source: str, key: DocumentKey, suspended: bool = True
-    ) -> None:
-        """Keep a document's present text out of answers, wherever it stands, or restore it."""
-        self._database.lock(session, "library")
-        for row in rows_of(session, source, [key]).values():
-            versions.set_suspended(session, row.version, suspended)
-
     def version(self, source: str, key: DocumentKey) -> str | None:
         """Of the document that is, or used to be, under this key."""
         with self._database.reading() as session:

@@ -56,7 +56,7 @@ class AddCommand(TyperCommand):
 
 def add(
     location: Annotated[
-        str, typer.Argument(help="A file, a folder, a git repository, a site or a helpdesk.")
+        str, typer.Argument(help="A file, folder, repository, site, helpdesk, or slack:CHANNEL.")
     ],
     name: Annotated[str | None, typer.Option(help="By default taken from the location.")] = None,
     kind: Annotated[str | None, typer.Option(metavar="articles|tickets")] = None,
@@ -87,7 +87,7 @@ def add(
     allow_mass_delete: AllowMassDelete = False,
     as_json: AsJson = False,
 ) -> None:
-    """Register files, a repository, a site or a helpdesk and sync it. Again, to change options."""
+    """Register a source and sync it. Again, to change its options."""
     columns = _columns(column or [])
     with application() as app:
         described = app.sources.describe(

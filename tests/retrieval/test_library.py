@@ -7,6 +7,7 @@ from retrieval.documents import Audience, Document, Kind, Scope
 from retrieval.library import Change
 from retrieval.search.passages import PassageStore
 from retrieval.tables import DocumentRow, PassageRow
+from tests.retrieval.suspending import suspend
 
 GUIDE = Document("guide", "Guide", "## Export\n\nChoose Export.\n\n## Import\n\nChoose Import.")
 EDITED = replace(GUIDE, text=GUIDE.text.replace("Choose Import", "Drop the file"))
@@ -40,7 +41,7 @@ def test_sources_and_locales_keep_one_id_apart(library):
 def test_a_suspended_document_returns_when_its_text_changes(database, library, visible):
     library.put("help", [GUIDE])
     with database.writing() as session:
-        library.suspend(session, "help", GUIDE.key)
+        suspend(session, "help", GUIDE.key)
     library.put("help", [replace(GUIDE, url="https://help.example.com/moved")])
     assert visible(Audience.STAFF) == []
     library.put("help", [EDITED])

@@ -11,6 +11,7 @@ from retrieval.tables import PassageRow, WordingRow
 from retrieval.vectors import Vectors
 from retrieval.wordings import Wordings, add_wording
 from storage.database import Database
+from tests.retrieval.suspending import suspend
 
 GUIDE = Document("guide", "Guide", "## Export\n\nChoose Export.\n\n## Import\n\nChoose Import.")
 ASKED = "how do I get my stuff in"
@@ -58,7 +59,7 @@ def test_a_wording_follows_its_article_and_goes_with_it(database, word_embedder)
     library.put("help", [replace(GUIDE, audience=Audience.STAFF)])
     assert (leads_to(), leads_to(Audience.STAFF)) == ([], ["Choose Import."])
     with database.writing() as session:
-        library.suspend(session, "help", GUIDE.key)
+        suspend(session, "help", GUIDE.key)
     assert leads_to(Audience.STAFF) == []
 
     vectors.ensure({digest(ASKED): ASKED})

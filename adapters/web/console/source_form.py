@@ -18,7 +18,7 @@ WAYS: tuple[Way, ...] = get_args(Way)
 LONGEST_FIELD = 2000
 FOLDERS_SUGGESTED = 100
 _MISSING = {
-    "address": "Enter the address of a help site, a git repository, a helpdesk or a forum.",
+    "address": "Enter the address of a help site, a repository, a helpdesk, a forum or a channel.",
     "upload": "Choose a file to upload.",
     "folder": "Enter a folder or a file. A dot stands for the whole of DESKHAND_SOURCE_ROOT.",
 }

@@ -16,6 +16,7 @@ from retrieval.terms import Terms
 from storage.database import Database
 from storage.leases import LeaseRow, Leases
 from tests.retrieval.indexes.samples import update
+from tests.retrieval.suspending import suspend
 from tests.word_embedder import WordEmbedder
 
 
@@ -108,13 +109,13 @@ def test_a_change_of_audience_arrives(process):
 
 def test_a_suspended_document_is_left_out_until_it_is_restored(process):
     with process.database.writing() as session:
-        process.library.suspend(session, "help", DocumentKey("refund"))
+        suspend(session, "help", DocumentKey("refund"))
     process.indexer.catch_up()
     assert process.counts("refund") == (0, 0, 1)
     assert process.indexer.rebuild() == 1
     assert process.indexer.problem() is None
     with process.database.writing() as session:
-        process.library.suspend(session, "help", DocumentKey("refund"), suspended=False)
+        suspend(session, "help", DocumentKey("refund"), suspended=False)
     process.indexer.catch_up()
     assert process.counts("refund") == (1, 1, 2)
 
@@ -296,7 +297,7 @@ def test_a_replica_with_its_own_folder_shares_postgresql(postgres_url, tmp_path,
     first.indexer.catch_up()
     second.put(refund="Ask for a credit.")
     with second.database.writing() as session:
-        second.library.suspend(session, "help", DocumentKey("invoice"))
+        suspend(session, "help", DocumentKey("invoice"))
     for each in (first, second):
         each.indexer.catch_up()
         assert (each.counts("credit"), each.indexer.problem()) == ((1, 1, 1), None)

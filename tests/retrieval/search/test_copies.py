@@ -6,6 +6,7 @@ from sqlmodel import select
 from retrieval.documents import Audience, Document, DocumentKey, Scope
 from retrieval.search.copies import Copies
 from retrieval.tables import DocumentRow
+from tests.retrieval.suspending import suspend
 
 QUESTION = "How do I install it?"
 
@@ -89,7 +90,7 @@ def test_a_moved_page_is_replaced_and_a_dropped_one_stays(shown):
 def test_an_old_release_does_not_step_in_for_a_suspended_page(shown, database, library):
     shown(["v1/a", "v2/a"])
     with database.writing() as session:
-        library.suspend(session, "kb", DocumentKey("v2/a"))
+        suspend(session, "kb", DocumentKey("v2/a"))
     assert "v1/a" not in shown([])
 
 
