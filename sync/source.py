@@ -75,6 +75,8 @@ class Gone:
     """Includes and template tags for want of which it is empty."""
     is_fault: bool = field(default=False, compare=False)
     """It has content, which cannot be read."""
+    where: str | None = field(default=None, compare=False)
+    """Names it in the report, where its id would tell a person nothing."""
 
 
 @dataclass(frozen=True)
@@ -162,6 +164,8 @@ class OpenChannels:
 
     prefixes: tuple[str, ...]
     """What the ids of each one's threads start with."""
+    is_personal: Callable[[str], bool] = lambda _: False
+    """Whether a resolution is for staff all the same."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from adapters.slack.events import PLATFORM, Identity
 from adapters.slack.rendering import Json
 from adapters.slack.threads import past_thread
 from bot.chat import Person
+from bot.history.solved import is_personal
 from retrieval.documents import Audience, DocumentKey, Kind, thread_id
 from sync import source as events
 from sync.source import Event, SourceContext, SourceFailed
@@ -92,11 +93,15 @@ class ExportedWorkspace:
         if self._context.spec.audience is not Audience.PUBLIC:
             return
         # A workspace's other channels are the company's own talk.
-        wanted = [each for each in channels if self._is_served(each)] or channels
-        public = [each for each in wanted if self._is_open(each)]
-        yield events.OpenChannels(tuple(thread_id(PLATFORM, each.id, "") for each in public))
+        is_alone = sum(not each.is_private for each in channels) == 1
+        public = [c for c in channels if (is_alone or self._is_served(c)) and self._is_open(c)]
+        prefixes = tuple(thread_id(PLATFORM, each.id, "") for each in public)
+        yield events.OpenChannels(prefixes, is_personal)
         names = ", ".join(f"#{each.name}" for each in public) or "no channel"
-        yield events.Notice(f"Customers get the threads of {names}. Any other is for staff only.")
+        yield events.Notice(
+            f"Customers get the threads of {names}. A channel can be public only if everyone can "
+            "read it, and it is among the bot's channels (DESKHAND_SLACK_CHANNELS, or Settings)."
+        )
 
     def _is_served(self, channel: _Channel) -> bool:
         listed = self._settings.slack_channels

@@ -8,6 +8,7 @@ from adapters.history.blocking import Waiter
 from adapters.history.tickets import report_on
 from bot.chat import Chat, ChatLockedOut, ChatSignedOut, Listed
 from bot.history.remarks import rules
+from bot.history.solved import is_personal
 from bot.history.threads import ListedThread, PastThreads
 from retrieval.documents import Audience, DocumentKey, digest, thread_id
 from storage.values import now
@@ -51,7 +52,8 @@ class ChannelSource:
 
     def _audience_of(self, channel: Listed) -> Iterator[Event]:
         reason = self._why_closed(channel)
-        yield events.OpenChannels(() if reason else (thread_id(self._platform, channel.id, ""),))
+        prefixes = () if reason else (thread_id(self._platform, channel.id, ""),)
+        yield events.OpenChannels(prefixes, is_personal)
         if reason and self._context.spec.audience is Audience.PUBLIC:
             yield events.Faltered(
                 f"#{channel.name} cannot be public, because {reason}. Its threads are kept for "
@@ -78,13 +80,15 @@ class ChannelSource:
         for thread in unchanged[RECHECKED:]:
             entry, key = known[thread.id], DocumentKey(thread.id)
             reason = _NOTHING_LEFT if entry.is_lost else entry.note["unsolved"]
-            yield events.Gone(key, reason) if reason else events.Unchanged(key)
+            link = entry.note["link"]
+            yield events.Gone(key, reason, where=link) if reason else events.Unchanged(key)
 
     def _read(self, listed: ListedThread) -> Iterator[Event]:
         thread, key = self._wait(listed.read()), DocumentKey(listed.id)
         yield (event := report_on(thread) if thread else events.Gone(key, "its question is gone"))
         unsolved = event.reason if isinstance(event, events.Gone) else None
-        note = {"mark": self._mark_of(listed), "unsolved": unsolved}
+        link = event.where if isinstance(event, events.Gone) else None
+        note = {"mark": self._mark_of(listed), "unsolved": unsolved, "link": link}
         yield events.Remember(listed.id, note, None if unsolved else key)
 
     def _mark_of(self, thread: ListedThread) -> str:

@@ -13,7 +13,7 @@ def report_on(thread: PastThread, names: Iterable[str] = ()) -> Upsert | Gone:
     """`names` are those of its people, beside what their messages say."""
     solved, opening = solution_in(thread), thread.opening
     if isinstance(solved, Unsolved):
-        return Gone(DocumentKey(thread.id), solved.reason)
+        return Gone(DocumentKey(thread.id), solved.reason, where=opening.link)
     shown = (each.message.author.name for each in thread.messages)
     asked = (text for message in solved.asked for text in (message.quoted, message.text))
     ticket = Ticket(

@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from typing import Any
 
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.allowance import allowance_for
+from adapters.allowance import Allowance, allowance_for
 from adapters.slack import listing
 from adapters.slack.events import PLATFORM, Identity, read_message
 from adapters.slack.rendering import Json
@@ -33,6 +33,7 @@ class SlackPast:
     me: Identity
     settings: SlackSettings
     is_staff: IsStaff
+    _names: dict[str, str | None] = field(default_factory=dict)
 
     async def find_channel(self, name: str) -> Listed:
         if _ID.fullmatch(name):
@@ -83,18 +84,36 @@ class SlackPast:
             if error.code != "thread_not_found":
                 raise
             return None
-        return await past_thread(stored, channel, self.me, self.is_staff)
+        named = [await self._named(each) for each in stored] if stored[1:] else stored
+        return await past_thread(named, channel, self.me, self.is_staff)
+
+    async def _named(self, stored: Json) -> Json:
+        """History comes without names, and redaction needs them."""
+        user = stored.get("user")
+        if not user or stored.get("bot_id") or "users:read" in self.me.lacking:
+            return stored
+        if user not in self._names:
+            await self._allowance("users_info", 2).wait()  # Slack allows twice as many of these
+            try:
+                with calling_slack("look up a person"):
+                    found = (await self.web.users_info(user=user))["user"]
+            except SlackRefused:
+                found = {}
+            self._names[user] = found.get("real_name")
+        return {"user_profile": {"real_name": self._names[user]}} | stored
+
+    def _allowance(self, method: str, times: int = 1) -> Allowance:
+        """Slack counts each method apart."""
+        calls = times * self.settings.slack_history_calls_per_minute
+        return allowance_for(self.settings.slack_api_url + method, calls)
 
     async def _all(
         self, method: Callable[..., Awaitable[Any]], channel: str, **arguments: str
     ) -> list[Json]:
-        # Slack counts each method apart.
-        address = self.settings.slack_api_url + method.__name__
-        allowance = allowance_for(address, self.settings.slack_history_calls_per_minute)
         found: list[Json] = []
         cursor = None
         while cursor != "":
-            await allowance.wait()
+            await self._allowance(method.__name__).wait()
             with calling_slack(f"read messages in {channel}"):
                 page = await method(channel=channel, limit=_PAGE_SIZE, cursor=cursor, **arguments)
             found += page["messages"]

@@ -50,6 +50,7 @@ _ADDRESS = re.compile(r"https?://\S+")
 _ADDRESSING = re.compile(
     rf"(?im)(?:^(?:hi|hey|hello) )?{re.escape(PLACEHOLDERS['name'])} ?[,:]?|[*_]"
 )
+_SAYS_SOMETHING = re.compile(r"[^\W\d]|[\u2600-\u27bf\U0001f300-\U0001faff]")
 _SENTENCE_END = re.compile(r"(?<=[.!?。！？])\s+|\n")
 
 
@@ -70,7 +71,7 @@ def remarks_in(text: str, role: Role) -> list[Remark]:
     prose = _ADDRESS.sub("link", _CALL.sub("meeting", _CODE.sub("\n", text)))
     own = "\n".join(line for line in prose.splitlines() if not line.startswith(">"))
     parts = (each.strip().rstrip(".") for each in _SENTENCE_END.split(_ADDRESSING.sub("", own)))
-    said, half = [each for each in parts if re.search(r"[^\W\d]", each)], MOST_SENTENCES // 2
+    said, half = [each for each in parts if _SAYS_SOMETHING.search(each)], MOST_SENTENCES // 2
     remarks, lean = [], np.log([_OPEN_ENDED.get(kind, 1) for kind in kinds])
     for sentence in said if len(said) <= MOST_SENTENCES else said[:half] + said[-half:]:
         chances = softmax(ngrams(sentence[:LONGEST_SENTENCE]) @ weights + lean).tolist()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from bot.chat import Message
 from bot.history.remarks import Remark, remarks_in, shows_how
@@ -11,6 +12,7 @@ SURELY, LIKELY, POSSIBLE = 0.65, 0.5, 0.2
 # A false "still broken" only loses a precedent. A missed one publishes advice that did not work.
 MAY_HAVE_FAILED = 0.35
 ADVICE_SHARE = 0.4
+_ADVICE = ("answer", "acted")
 
 NO_QUESTION = "it opens with no customer's question"
 STILL_BROKEN = "it ends with the problem still there"
@@ -56,32 +58,43 @@ class _Course:
     is_broken: bool = False
     is_pending: bool = False
     """Staff's last word is a question back, or a promise to look."""
+    unclear: _Attempt | None = None
+    """The last turn, if it did not read as advice. The asker's "that worked" shows that it was."""
 
-    def hear_helper(self, said: PastMessage, before: PastMessage) -> None:
-        author, last = said.message.author.id, self.standing[-1] if self.standing else None
-        remarks = [r for r in remarks_in(said.message.text, "helper") if r.kind != "chatter"]
-        goes_on = before.message.author.id == author
-        if _advises(said.message.text, remarks):
-            if goes_on and last and last.said[-1].message.author.id == author:
-                last.said.append(said)
-            else:
-                self.standing.append(_Attempt([said]))
+    def hear_helper(self, turn: Sequence[PastMessage]) -> None:
+        kept: list[tuple[PastMessage, list[Remark]]] = []
+        for said in turn:
+            remarks = remarks_in(said.message.text, "helper")
+            if _most(remarks, "retracts") >= SURELY:
+                author = said.message.author
+                self.standing = [a for a in self.standing if a.said[0].message.author != author]
+                kept = []
+            kept.append((said, remarks))
+        # A step such as "then save it" reads as advice only beside the others.
+        steps = [said for said, remarks in kept if _may_be_a_step(said.message.text, remarks)]
+        self.unclear = None
+        if steps and any(_advises(said.message.text, remarks) for said, remarks in kept):
+            self.standing.append(_Attempt(steps))
             self.is_pending = False
-        elif said.by_staff and not goes_on and _most(remarks, "asks", "holding") >= LIKELY:
-            self.is_pending = True
+        else:
+            waits = any(_most(remarks, "asks", "holding") >= LIKELY for _, remarks in kept)
+            self.is_pending |= waits and turn[0].by_staff
+            self.unclear = _Attempt(steps) if steps else None
 
     def hear_asker(self, said: PastMessage, after_a_bot: bool) -> None:
         remarks = remarks_in(said.message.text, "asker")
         verdict = next(filter(None, map(_verdict, reversed(remarks))), None)
+        tells_how = _most(remarks, "fixed") >= POSSIBLE and not (self.standing or self.unclear)
         if verdict == "failed":
             self.rejected = self.standing[-1] if self.standing else self.rejected
-            self.standing, self.is_broken = [], True
+            self.standing, self.unclear, self.is_broken = [], None, True
         elif after_a_bot:
             return
-        elif verdict == "fixed":
+        elif verdict == "fixed" or (verdict and tells_how):
             self.standing.append(_Attempt([said], worked=True))
         elif verdict:
-            self.standing = self.standing or ([self.rejected] if self.rejected else [])
+            meant = self.unclear or self.rejected
+            self.standing = self.standing or ([meant] if meant else [])
             for attempt in self.standing[-1:]:
                 attempt.worked = True
         elif self.standing and remarks and _are_thanks(remarks):
@@ -92,11 +105,13 @@ def solution_in(thread: PastThread) -> Solved | Unsolved:
     first, asker = thread.messages[0], thread.opening.author.id
     is_marked = thread.tagged_solved or first.ticked
     course, last_reply = _Course(), first
-    for before, said in zip(thread.messages, thread.messages[1:], strict=False):
-        if said.message.author.id != asker:
-            course.hear_helper(said, before)
-            last_reply = said
-        else:
+    for author, turn in groupby(thread.messages[1:], lambda said: said.message.author.id):
+        messages = list(turn)
+        if author != asker:
+            course.hear_helper(messages)
+            last_reply = messages[-1]
+            continue
+        for said in messages:
             # Once staff have taken over, a bot only posts notices.
             since, until = last_reply.message.sent_at, said.message.sent_at
             after_a_bot = any(since < at < until for at in thread.bot_posts)
@@ -104,15 +119,21 @@ def solution_in(thread: PastThread) -> Solved | Unsolved:
     chosen = _chosen(course, is_marked)
     if not chosen:
         return Unsolved(STILL_BROKEN if course.is_broken else UNANSWERED)
-    is_vouched_for = is_marked or any(attempt.worked for attempt in chosen)
-    is_a_question = (is_vouched_for or not first.by_staff) and _asks(thread.opening)
-    if not (is_a_question or thread.tagged_solved):
-        return Unsolved(NO_QUESTION)
     replies = tuple(said.message for attempt in chosen for said in attempt.said)
     earlier = (said.message for said in thread.messages[1:])
     own = (m for m in earlier if m.author.id == asker and m.sent_at < replies[0].sent_at)
     details = [m for m in own if _most(remarks_in(m.text, "asker"), "detail") >= POSSIBLE]
-    return Solved((thread.opening, *details), replies)
+    asked = (thread.opening, *details)
+    is_vouched_for = is_marked or any(attempt.worked for attempt in chosen)
+    is_a_question = (is_vouched_for or not first.by_staff) and any(map(_asks, asked))
+    return (
+        Solved(asked, replies) if is_a_question or thread.tagged_solved else Unsolved(NO_QUESTION)
+    )
+
+
+def is_personal(reply: str) -> bool:
+    """It tells what was done to one customer's account, which would be untrue of the next."""
+    return any(each.kind == "acted" for each in remarks_in(reply, "helper"))
 
 
 def _chosen(course: _Course, is_marked: bool) -> Sequence[_Attempt]:
@@ -134,14 +155,21 @@ def _first_and_last(attempts: Sequence[_Attempt]) -> Sequence[_Attempt]:
     return [*attempts[:1], *attempts[1:][-1:]]
 
 
-def _advises(text: str, remarks: Sequence[Remark]) -> bool:
+def _advises(text: str, said: Sequence[Remark]) -> bool:
+    remarks = [each for each in said if each.kind not in ("chatter", "retracts")]
     if not remarks:
         return shows_how(text)
     if remarks[0].kind == "asks":  # the steps that follow tell how to get what it asks for
         return False
-    advice = sum(len(each.sentence) * each.chances["answer"] for each in remarks)
-    has_an_answer = any(each.kind == "answer" for each in remarks)
+    advice = sum(len(each.sentence) * _most([each], *_ADVICE) for each in remarks)
+    has_an_answer = any(each.kind in _ADVICE for each in remarks)
     return has_an_answer and advice >= ADVICE_SHARE * sum(len(each.sentence) for each in remarks)
+
+
+def _may_be_a_step(text: str, remarks: Sequence[Remark]) -> bool:
+    if remarks and remarks[0].chances["asks"] >= SURELY:
+        return False
+    return _most(remarks, *_ADVICE) >= POSSIBLE if remarks else bool(text)
 
 
 def _verdict(remark: Remark) -> str | None:

@@ -54,7 +54,7 @@ def levels_of(rows: Sequence[RehearsedRow], current: float) -> list[Level]:
 
     Agents mark some confidences more than others, so a mark stands for its own band alone.
     """
-    left = [row for row in rows if row.citations and row.result != Rehearsed.HANDED_OVER]
+    left = list(filter(_could_be_answered, rows))
     bands, levels = [], []
     for threshold in sorted({*THRESHOLDS, current}, reverse=True) if rows else ():
         bands.append([row for row in left if row.confidence >= threshold])
@@ -64,6 +64,16 @@ def levels_of(rows: Sequence[RehearsedRow], current: float) -> list[Level]:
         coverage = Share.of(answered / len(rows), len(rows))
         levels.append(Level(threshold, answered, marked, coverage, _precision(bands)))
     return levels
+
+
+def to_mark(rows: Sequence[RehearsedRow], threshold: float) -> list[RehearsedRow]:
+    """What this threshold would answer and nobody has judged. The least sure tell most about it."""
+    waiting = (r for r in rows if _could_be_answered(r) and r.mark is None)
+    return sorted((r for r in waiting if r.confidence >= threshold), key=lambda r: r.confidence)
+
+
+def _could_be_answered(row: RehearsedRow) -> bool:
+    return bool(row.citations) and row.result != Rehearsed.HANDED_OVER
 
 
 def _precision(bands: Sequence[Sequence[RehearsedRow]]) -> Share | None:
@@ -76,7 +86,10 @@ def _precision(bands: Sequence[Sequence[RehearsedRow]]) -> Share | None:
         return None
     # Kish's effective size: uneven weights are worth fewer marks.
     size = judged**2 / sum(weight**2 for weight, _ in weighted)
-    return Share.of(sum(weight for weight, is_right in weighted if is_right) / judged, size)
+    right = Share.of(sum(weight for weight, is_right in weighted if is_right) / judged, size)
+    # A band without a mark may be all wrong, or all right.
+    known = judged / sum(map(len, bands))
+    return Share(right.value, right.low * known, right.high * known + 1 - known)
 
 
 def gaps_in(rows: Sequence[RehearsedRow], clusterer: Clusterer) -> list[list[RehearsedRow]]:

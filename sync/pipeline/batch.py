@@ -66,7 +66,7 @@ class Batch:
             self._library.remove(self._source, stored)
         for item, blank in zip(gone, blanks, strict=True):
             if changes[blank.key] is Change.ADDED:
-                self._tally.skip(label(blank.key), item.reason)
+                self._tally.skip(item.where or label(blank.key), item.reason)
             else:
                 self._tally.removed(blank.key, label(blank.key), item.reason)
 

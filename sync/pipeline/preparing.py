@@ -1,4 +1,4 @@
-"""From what a source saw to what may be stored: redacted, and with its audience."""
+"""From what a source saw to what may be stored: redacted, and for whom."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -23,11 +23,9 @@ class Prepared:
         return self.document.key
 
 
-def prepare(
-    item: Document | Ticket, audience: Audience | None, redactor: Redactor, requester_key: bytes
-) -> Prepared | Gone:
+def prepare(item: Document | Ticket, redactor: Redactor, requester_key: bytes) -> Prepared | Gone:
     if isinstance(item, Document):
-        return Prepared(with_audience(item, audience))
+        return Prepared(item)
     precedent = precedent_of(item, redactor)
     if precedent is None:
         return Gone(DocumentKey(item.id), "no public reply from an agent solves it")
@@ -38,12 +36,13 @@ def prepare(
         problem=precedent.problem,
         url=item.url,
         kind=Kind.TICKET,
+        audience=Audience.STAFF,
         updated_at=item.updated_at,
         requester=requester_column(
             requester_key, [item.requester, *item.aliases, *precedent.signed]
         ),
     )
-    return Prepared(with_audience(document, audience), precedent.redactions)
+    return Prepared(document, precedent.redactions)
 
 
 def with_audience(document: Document, chosen: Audience | None) -> Document:

@@ -77,7 +77,7 @@ class Run:
         self._arrivals = Arrivals()
         self._lost: dict[str, Arrivals] = {}
         self._faltered: str | None = None
-        self._open_channels: tuple[str, ...] | None = None
+        self._open_channels: events.OpenChannels | None = None
         self._done = 0
         self._expected: int | None = None
 
@@ -112,20 +112,23 @@ class Run:
             self._relabel()
             self._catalog.save_checkpoint(self._name, None, self._read_with, self._lease)
 
-    def _audience_of(self, id: str, stored: Audience = Audience.STAFF) -> Audience | None:
+    def _labelled(self, document: Document) -> Document:
         """A thread becomes public only once its source has found its channel open to everyone."""
-        chosen = self._status.spec.audience
-        if chosen is not Audience.PUBLIC or not is_thread(id):
-            return chosen
-        if self._open_channels is None:
-            return stored
-        return chosen if id.startswith(self._open_channels) else Audience.STAFF
+        chosen, known = self._status.spec.audience, self._open_channels
+        if chosen is not Audience.PUBLIC or not is_thread(document.id):
+            return with_audience(document, chosen)
+        if known is None:
+            return document
+        is_public = document.id.startswith(known.prefixes) and (
+            document.audience is Audience.PUBLIC or not known.is_personal(document.text)
+        )
+        return with_audience(document, chosen if is_public else Audience.STAFF)
 
     def _relabel(self) -> None:
         batch = Batch(self._library, self._cache, self._flaws, self._name, self._lease, Tally())
         relabelled = 0
         for _, stored in self._library.documents(self._name):
-            document = with_audience(stored, self._audience_of(stored.id, stored.audience))
+            document = self._labelled(stored)
             if document != stored:
                 batch.add(Prepared(document))
                 self._exposure.note(document.key, document.audience is Audience.PUBLIC)
@@ -179,8 +182,8 @@ class Run:
                 self.tally.warnings.append(text)
             case events.Faltered(error):
                 self._faltered = self._faltered or error
-            case events.OpenChannels(prefixes):
-                self._open_channels = prefixes
+            case events.OpenChannels():
+                self._open_channels = event
                 if self._status.spec.audience is Audience.PUBLIC:
                     self._relabel()
             case events.Expected(count):
@@ -209,9 +212,7 @@ class Run:
                 self._batch.add(events.Gone(key, MOVED_FROM_STAFF.format(name)))
                 return
         try:
-            prepared = prepare(
-                item, self._audience_of(item.id), self._redactor, self._requester_key
-            )
+            prepared = prepare(item, self._redactor, self._requester_key)
         except Exception as error:
             # Only the type is logged: the message may quote text that is not yet redacted.
             reason = f"could not be cleaned ({type(error).__name__})"
@@ -220,8 +221,11 @@ class Run:
             self.tally.skip(label(key), reason)
         else:
             self._flaws.note(label(key), unread=(), unfilled=event.unfilled)
-            if isinstance(prepared, Prepared) and self._is_reread(prepared, event):
-                prepared = replace(prepared, document=replace(prepared.document, is_reread=True))
+            if isinstance(prepared, Prepared):
+                document = self._labelled(prepared.document)
+                if self._is_reread(prepared, event):
+                    document = replace(document, is_reread=True)
+                prepared = replace(prepared, document=document)
             self._batch.add(prepared)
             stored = self._deletions.stored
             if isinstance(prepared, Prepared) and stored and key not in stored:

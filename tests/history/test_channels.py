@@ -78,6 +78,15 @@ async def test_a_public_thread_is_cited_with_its_link_and_date_until_it_is_priva
     assert FIX not in ask(history).text and len(history.documents()) == 2
 
 
+async def test_what_was_done_to_one_account_stays_with_staff(history):
+    await history.solved()
+    await history.solved("Why was I charged twice?", "I refunded $240 to your Visa, Mira.")
+    for audience in ("public", "staff", "public"):
+        await history.add(audience=audience)
+        shown = {each.text: each.audience for each in history.documents()}
+        assert shown == {FIX: audience, "I refunded $240 to your Visa, [name].": "staff"}
+
+
 @pytest.mark.parametrize("closed", ["private", "shared", "staff", "unknown", "locked out"])
 async def test_no_other_channel_is_ever_public(history, platform, closed):
     await history.solved()

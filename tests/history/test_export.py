@@ -58,9 +58,7 @@ def test_the_zip_gives_the_threads_of_public_channels_to_staff(export, make_app)
     assert ticket.url.startswith("https://tidepool.slack.com/archives/C0/p1700000000000100")
 
 
-@pytest.mark.parametrize(
-    ("channels", "expected"), [("", {"support", "engineering"}), ("C0,G1,ext-*", {"support"})]
-)
+@pytest.mark.parametrize(("channels", "expected"), [("", set()), ("C0,G1,ext-*", {"support"})])
 def test_only_open_channels_that_the_bot_serves_become_public(export, make_app, channels, expected):
     app = make_app(slack_channels=channels)
     app.syncer.add(describe(export, name="slack"))

@@ -120,6 +120,10 @@ def test_precision_weighs_each_band_by_its_size_and_waits_for_marks():
     assert levels[0.55].precision.value == 0.5 and levels[0.55].precision.low < 0.2
     assert levels[0.55].coverage == Share.of(0.5, 40)
     assert levels[0.3].precision is None
+    [partly] = [
+        each for each in levels_of(high + asked(2, 0.75, None), 0.7) if each.threshold == 0.7
+    ]
+    assert partly.precision.low == pytest.approx(levels[0.9].precision.low * 10 / 12)
 
 
 async def test_the_command_prints_each_reply_beside_staffs(history, platform, monkeypatch):

@@ -38,6 +38,7 @@ def thread(*lines, tagged=False):
         [f"agent: {OTHER}", "asker: no luck", f"member: {FIX}", "asker: that fixed it!"],
         [f"agent: {FIX}", "asker: didn't help", "asker: oh wait, it works now"],
         ["bot: Quoted from the help center", "asker: that didn't help", f"agent: {FIX}"],
+        [f"agent: {OTHER}", "agent: Sorry, ignore that, I was wrong.", f"agent: {FIX}"],
         [f"agent: {FIX}", "bot: The thread is resolved", "asker: works now"],
     ],
 )
@@ -59,6 +60,8 @@ def test_the_reply_that_solved_it_is_kept(replies):
         ([f"member: {OTHER}", f"bot: {FIX}", "asker: That worked, thanks"], UNANSWERED),
         ([f"agent: {FIX}", "asker: here is the log", "agent: I'll ask the engineers"], UNANSWERED),
         ([f"agent: {FIX}", "asker: still broken"], STILL_BROKEN),
+        ([f"agent: {FIX}", "asker: ❌"], STILL_BROKEN),
+        ([f"agent: {FIX}", "asker: I wish that worked"], STILL_BROKEN),
         ([f"agent: {FIX}", "asker: Thanks, but I keep getting the same error."], STILL_BROKEN),
         ([f"✅agent: {FIX}", "asker: works!", "asker: nope, it's broken again"], STILL_BROKEN),
         ([f"agent: {FIX}", "asker: that did not work", "agent: Let me check."], STILL_BROKEN),
@@ -90,3 +93,16 @@ def test_it_has_to_open_with_a_customers_question(opening):
     said = thread(opening, f"helper: {FIX}")
     reply = PastMessage(said.messages[1].message, by_staff=True)
     assert solution_in(PastThread((said.messages[0], reply))) == Unsolved(NO_QUESTION)
+
+
+def test_steps_in_several_messages_stay_together():
+    steps = ["Open the quote, click More fields", "then tick PO number", "and keep it as default"]
+    said = ["hi!", *steps, "Let me know if that helps."]
+    assert solution_in(thread(ASKED, *(f"agent: {each}" for each in said))).text == "\n\n".join(
+        steps
+    )
+
+
+def test_the_question_may_follow_a_greeting():
+    solved = solution_in(thread("asker: hi team 👋", ASKED, f"agent: {FIX}", "asker: works now 🎉"))
+    assert solved.text == FIX and "error 41" in solved.asked[1].text

@@ -4,7 +4,7 @@ import threading
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Path, Request, Response
+from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 
 from adapters.history.rehearsals import MOST_DAYS, Rehearsals
 from adapters.web.console.access import Fields, SignedIn
@@ -62,6 +62,7 @@ def rehearsal_routes(
         request: Request,
         id: Annotated[int, Path(ge=0, le=LARGEST_ID)],
         result: Rehearsed | None = None,
+        unmarked: Annotated[float | None, Query(ge=0, le=1)] = None,
         number: PageNumber = 1,
     ) -> Response:
         held = rehearsals.leases.held()  # first, or one that ends now would seem cut short
@@ -70,8 +71,12 @@ def rehearsal_routes(
         if lease := held.get(rehearsal.lease_name):
             return page(request, "rehearsal/running", rehearsal=rehearsal, lease=lease)
         rows, threshold = store.questions_in(database, rehearsal), rehearsals.threshold()
-        chosen = partial(stretch_of, [row for row in rows if result in (None, row.result)])
-        shown, pages = Pages.load(chosen, number, PER_PAGE, f"/rehearsals/{id}", result=result)
+        wanted = [row for row in rows if result in (None, row.result)]
+        wanted = wanted if unmarked is None else results.to_mark(wanted, unmarked)
+        chosen = partial(stretch_of, wanted)
+        shown, pages = Pages.load(
+            chosen, number, PER_PAGE, f"/rehearsals/{id}", result=result, unmarked=unmarked
+        )
         return page(
             request,
             "rehearsal/result",
@@ -84,6 +89,7 @@ def rehearsal_routes(
             seen_threshold=stored.values().get("threshold", ""),
             can_choose=not stored.is_locked("threshold"),
             result=result,
+            unmarked=unmarked,
             questions=shown,
             pages=pages,
         )

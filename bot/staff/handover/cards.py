@@ -19,6 +19,7 @@ from bot.store.deliveries import enqueue, posts_tagged, redraw
 from bot.store.json_columns import from_column
 from bot.store.tables import ERASED, AnswerRow, ConversationRow, DeliveryRow
 from retrieval.chunking import plain_text
+from retrieval.documents import is_thread
 
 MOST_LATEST = 4
 RELAY_NOTE = (
@@ -124,7 +125,12 @@ def status(handover: HandoverRow, silenced: bool) -> tuple[str, tuple[Button, ..
     if handover.answer_id and handover.reason != Reason.DECLINED:
         buttons.append(Button(f"verify:{handover.answer_id}", "Verify sources"))
     for ticket in past_tickets(handover):
-        buttons.append(Button(f"learn:ticket:{ticket.row_id}", f"Use ticket {gist(ticket.id, 20)}"))
+        label = (
+            f"“{gist(ticket.title, 24)}”"
+            if is_thread(ticket.id)
+            else f"ticket {gist(ticket.id, 20)}"
+        )
+        buttons.append(Button(f"learn:ticket:{ticket.row_id}", f"Use {label}"))
     state = "unclaimed" if unclaimed else f"{handover.state} by {handover.agent}"
     silence = " · the bot is silent there" if silenced else ""
     return f"Handover {handover.id} · {state}{silence}", tuple(buttons)
@@ -176,5 +182,6 @@ def _what_was_tried(tried: Answer | None) -> str:
 
 
 def _ticket_line(ticket: PastTicket) -> str:
-    name = link_to(f"{ticket.id}: {gist(ticket.title, 80)}", ticket.url)
+    known_as = "Thread" if is_thread(ticket.id) else ticket.id
+    name = link_to(f"{known_as}: {gist(ticket.title, 80)}", ticket.url)
     return f"- {name} — {literal(gist(plain_text(ticket.resolution), 280))}"

@@ -35,7 +35,7 @@ def tickets():
 
 
 def test_tickets_come_out_as_their_version_says():
-    stored = [prepare(ticket, None, Redactor(), b"key") for ticket in tickets()]
+    stored = [prepare(ticket, Redactor(), b"key") for ticket in tickets()]
     versions = [
         each.document.version_in("") if isinstance(each, Prepared) else "" for each in stored
     ]
