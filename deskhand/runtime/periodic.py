@@ -32,6 +32,7 @@ class Periodic:
     def __init__(self) -> None:
         # It would log every run, and warn of each one that a slow job makes it skip.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
+        self._is_stopped = False
         self._threads = _DaemonThreads()
         self._coroutines: dict[str, futures.Future[object]] = {}
         self._failures: dict[str, tuple[str, float]] = {}
@@ -51,6 +52,7 @@ class Periodic:
 
     def stop(self) -> None:
         """Blocks, so call it off the event loop."""
+        self._is_stopped = True
         self._scheduler.shutdown(wait=False)
         for coroutine in list(self._coroutines.values()):
             coroutine.cancel()
@@ -64,6 +66,8 @@ class Periodic:
         try:
             if loop:
                 self._coroutines[name] = asyncio.run_coroutine_threadsafe(work(), loop)
+                if self._is_stopped:  # `stop` looked before it was listed
+                    self._coroutines[name].cancel()
                 self._coroutines[name].result()
             else:
                 work()

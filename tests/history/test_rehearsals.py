@@ -10,18 +10,23 @@ from typer.testing import CliRunner
 from bot.chat import Deletion
 from bot.privacy.deletions import forget_deleted
 from bot.privacy.expiry import expire
+from bot.privacy.people import erase_person
+from bot.privacy.tickets import erase_copies
 from bot.rehearsal import store
 from bot.rehearsal.results import Share, levels_of
 from bot.rehearsal.tables import RehearsedRow
 from bot.store.tables import AnswerRow, ConversationRow, DeliveryRow
 from deskhand import cli
+from deskhand.cli.demo import SAMPLE
 from deskhand.runtime.rehearsing import rehearsals_of
 from deskhand.runtime.workflow import Workflow
-from retrieval.tables import WordingRow
+from retrieval.tables import DocumentRow, WordingRow
 from tests.adapters.web.served import page_of, served, text_of
 from tests.bot.fixtures import EXPORT, UNKNOWN
-from tests.history.conftest import FIX, QUESTION
+from tests.history.conftest import FIX, QUESTION, History
+from tests.servers.backend_fixtures import production_stores
 from tests.servers.chat_fixtures import on_both_platforms
+from tests.sources import describe
 
 PERSON = "I want to talk to a real person, please."
 STAFF_SAID = "Choose More > Export on the Invoices page."
@@ -166,3 +171,26 @@ async def test_the_console_runs_it_takes_marks_and_sets_the_threshold(history, p
             assert history.app.threshold == 0.9
 
     await asyncio.to_thread(use)
+
+
+@pytest.mark.long
+@pytest.mark.servers
+async def test_threads_and_rehearsals_on_postgresql_and_elasticsearch(platform, make_app):
+    with production_stores() as stores:
+        history = History(platform, make_app)
+        history.configure(**stores)
+        await asyncio.to_thread(history.app.syncer.add, describe(SAMPLE / "articles"))
+        await history.solved()
+        asked = await platform.say(f"Hello. {QUESTION}", user=platform.second_customer)
+        await platform.say(EXPORT, user=platform.person(1))
+        assert (await history.add(audience="public")).public == 1
+        found = await rehearse(history)
+        assert "4x6" in found[asked.text].reply and "4x6" not in found[QUESTION].reply
+        mark(history, found[EXPORT], 1)
+        database = history.app.database
+        erase_person(database, platform.person(1))
+        [ticket] = database.all(select(DocumentRow).filter_by(source="chat"))
+        erase_copies(database, ticket)
+        assert [row.question for row in rows(history, RehearsedRow)] == [QUESTION]
+        assert not rows(history, WordingRow)
+        history.app.close()

@@ -7,6 +7,10 @@ from tests.servers.slack import SlackServer
 
 PLATFORMS = ["slack", "discord"]
 on_both_platforms = pytest.mark.parametrize("platform", PLATFORMS, indirect=True)
+# The adapter contract holds Discord to the same, so the bot's own tests on it can wait for .ci/run.
+on_slack_and_in_long_runs_on_discord = pytest.mark.parametrize(
+    "platform", ["slack", pytest.param("discord", marks=pytest.mark.long)], indirect=True
+)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from bot.staff.tables import HandoverRow, HandoverState
 from bot.store.tables import MessageRow
 from tests.bot.fixtures import EXPORT, REFUND, UNKNOWN
 from tests.servers.chat_driver import until
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 FOR_A_PERSON = ["I want a human", "can I talk to someone from your team please"]
 MESSAGES = [
@@ -74,7 +74,7 @@ def passages_in(replies):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DESKHAND_TEST_SEEDS", 2))))
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.long
 async def test_no_passage_is_repeated_and_no_request_goes_unheard(platform, bot, seed):
     dice = random.Random(f"{platform.name} {seed}")

@@ -10,7 +10,7 @@ from bot.conversation.attachments.excerpts import error_lines
 from deskhand.checks import checks_for
 from tests.bot.fixtures import EXPORT, EXPORT_URL, REFUND, cites
 from tests.bot.privacy.test_erasing import files_holding
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 ERROR, FIX = "Export failed with error E42", "Include attachments"
 SECRET = "sk_live_" + "4eC39HqLyjWDarjtT1zdp7dc"
@@ -55,7 +55,7 @@ async def test_discords_long_message_is_the_question(discord, bot_on):
     assert cites(answer, EXPORT_URL)
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_each_unread_file_is_named_and_the_text_is_answered(platform, bot):
     await bot.start()
     large = b"x" * (reader.MOST_TEXT_BYTES + 1)

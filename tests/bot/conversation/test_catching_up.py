@@ -8,10 +8,10 @@ from sqlmodel import col, update
 from bot.store.tables import FlagRow
 from storage.values import now
 from tests.bot.fixtures import EXPORT, EXPORT_URL, REFUND, cites
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.long
 async def test_questions_asked_while_down_get_one_reply_unless_an_agent_gave_it(platform, bot):
     await bot.start()
@@ -70,7 +70,7 @@ async def test_nothing_from_before_the_first_start_or_past_the_age_is_answered(p
     assert platform.posts == []
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_question_lost_with_a_socket_is_answered_after_reconnecting(platform, bot):
     await bot.start()
     platform.go_silent()

@@ -10,7 +10,7 @@ from bot.store.tables import HELD, DeliveryRow
 from deskhand.runtime.workflow import Workflow
 from tests.bot.fixtures import EXPORT, EXPORT_URL, REFUND, cites
 from tests.servers.chat_driver import until
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,7 @@ async def health(bot):
     return ready.status_code, *(float(figures[name]) for name in names)
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.parametrize("fault", ["token", "channel"])
 async def test_a_reply_is_held_reported_and_sent_on_return(platform, bot, fault):
     await bot.start()

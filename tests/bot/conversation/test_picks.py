@@ -9,7 +9,7 @@ from retrieval.tables import DocumentRow
 from tests.bot.fixtures import EXPORT
 from tests.bot.unsure import with_three_close
 from tests.servers.chat_driver import until
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 
 async def start_unsure(bot):
@@ -23,7 +23,7 @@ def results(bot):
     return {result: n for result, n in counts.items() if n}
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.long
 async def test_a_press_posts_the_article_once_also_after_a_restart(platform, bot):
     await start_unsure(bot)

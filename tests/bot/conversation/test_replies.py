@@ -7,7 +7,7 @@ import pytest
 from bot.store.tables import AnswerRow
 from retrieval.indexes.protocol import IndexUnavailable
 from tests.bot.fixtures import EXPORT, EXPORT_URL, UNKNOWN, cites
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 SECRET = "sk_live_" + "4eC39HqLyjWDarjtT1zdp7dc"
 CARD = "4539 1488 0343 6467"
@@ -62,7 +62,7 @@ async def test_small_talk_causes_no_search(platform, bot):
     assert "welcome" in thanks.text and "like to know" in bare.text
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_forum_post_is_answered_from_title_and_late_body(platform, bot):
     await bot.start()
     said = await platform.open_post("Export stops halfway", "It shows error E42", delay=0.3)

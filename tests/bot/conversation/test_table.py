@@ -9,7 +9,7 @@ from bot.insights.figures import figures_for
 from bot.staff.tables import HandoverRow
 from bot.store.tables import AnswerRow, VoteRow
 from tests.bot.fixtures import EXPORT, EXPORT_URL, REFUND, cites
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 from tests.servers.discord_guild import SOLVED_TAG
 
 STEPS, TOLD, HAS_IT = "More > Export", "passed this to the support team", "team has this"
@@ -80,7 +80,7 @@ TABLE = {
 
 
 @pytest.mark.parametrize("row", TABLE.values(), ids=TABLE)
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_conversation(platform, bot, row):
     await bot.start(**platform.settings(channels=f"{platform.support}:{row.mode}"))
     first = None
@@ -123,7 +123,7 @@ async def test_a_teams_own_topic_goes_to_a_person(platform, bot):
 
 
 @pytest.mark.parametrize("words", ["still failing", "I want a human"])
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_resolved_card_reopens(platform, bot, words):
     await bot.start()
     said, _ = await bot.ask("please unsuspend my account")
@@ -140,7 +140,7 @@ async def test_resolved_card_reopens(platform, bot, words):
     assert len(bot.rows(HandoverRow)) == 1 and "Claim" not in card.buttons
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_dm_reaches_staff_while_paused(platform, bot):
     await bot.start()
     await bot.order("pause")
@@ -176,7 +176,7 @@ async def test_solved_counts_apart_from_votes_and_tags_the_forum_post(discord, b
     await discord.until(lambda: SOLVED_TAG not in post["applied_tags"])
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_forwarded_message_is_the_question(platform, bot):
     await bot.start(burst_seconds=0.2)
     await platform.forward(EXPORT, "any idea?")
@@ -193,7 +193,7 @@ async def test_reply_that_mentions_the_bot_asks_the_question_above(discord, bot_
     assert cites(discord.posts[0], EXPORT_URL)
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_edited_question_updates_its_reply_while_fresh(platform, bot, monkeypatch):
     await bot.start()
     said, reply = await bot.ask()

@@ -5,7 +5,7 @@ from sqlmodel import SQLModel
 
 from bot.store.tables import AnswerRow, MessageRow, VoteRow
 from tests.bot.fixtures import EXPORT, EXPORT_URL, REFUND, cites
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 WORD = "Brambleworth"
 QUESTION = f"How do I export my invoices for {WORD}?"
@@ -27,7 +27,7 @@ async def delete(platform, bot, *messages):
     await bot.settle()
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.long
 async def test_words_leave_answers_traces_cards_and_recalls_and_the_counts_stay(platform, bot):
     agent = platform.agent

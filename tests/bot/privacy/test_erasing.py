@@ -19,7 +19,7 @@ from storage.values import now
 from tests.bot.fixtures import REFUND
 from tests.bot.insights.history import CUSTOMER, canned, hand_over, in_chat
 from tests.servers.chat_driver import until
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 from tests.sources import describe
 
 MARK = "zanzibar"
@@ -84,7 +84,7 @@ async def post_corrections(platform, bot):
         await bot.press(card, "Post a correction", platform.agent)
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.long
 async def test_erasing_a_user_leaves_nothing_of_them_and_all_of_others(platform, articles, bot):
     _, other_answer = await leave_words_everywhere(platform, articles, bot)

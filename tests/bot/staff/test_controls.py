@@ -5,7 +5,7 @@ import pytest
 
 from bot.staff.tables import ActionRow
 from tests.bot.fixtures import EXPORT, EXPORT_URL, cites
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 
 async def test_outdated_suspends_at_once_and_undo_restores(platform, bot):
@@ -67,7 +67,7 @@ async def test_console_link_is_private_and_opens(platform, bot):
         assert (await client.get(link)).status_code == 200
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.long
 async def test_a_customer_is_refused_by_every_staff_button(platform, bot):
     agent = platform.agent

@@ -3,7 +3,7 @@ import pytest
 from bot.staff.tables import HandoverRow, HandoverState
 from tests.adapters.web.served import served, text_of
 from tests.bot.fixtures import EXPORT, EXPORT_URL, cites
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 REPORTS = [
     "is Quillfeather down?",
@@ -27,7 +27,7 @@ def heard(platform, said):
     return "\n".join(post.text for post in platform.posts_after(said))
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.long
 async def test_twenty_reports_give_one_card_a_notice_and_the_all_clear(platform, bot):
     await bot.start()

@@ -27,7 +27,7 @@ from retrieval.wordings import Wordings
 from tests.adapters.web.served import page_of, served, text_of
 from tests.bot.fixtures import EXPORT, EXPORT_URL, UNKNOWN
 from tests.bot.insights.history import CUSTOMER, canned, in_chat
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 MISSED = "my accountant wants everything in one spreadsheet"
 ARTICLE = "export-invoices.md"
@@ -143,7 +143,7 @@ def test_a_gap_is_pointed_at_an_article_in_the_console(sample_home, make_app):
         assert words in text_of(console.press(gaps, "Undo")) and taught(app) == {}
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_an_agent_points_a_handover_at_an_article_by_its_link(platform, bot):
     await bot.start()
     _, reply = await bot.ask(UNKNOWN)

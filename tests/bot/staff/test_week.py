@@ -4,7 +4,7 @@ import pytest
 
 from storage.values import now
 from tests.bot.fixtures import REFUND
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 QUESTION = "Can I export my invoices straight to Ledgerly?"
 REPLY = (
@@ -12,7 +12,7 @@ REPLY = (
 )
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.long
 async def test_the_whole_week(platform, articles, bot):
     agent, today = platform.agent, f"{now():%Y-%m-%d}"

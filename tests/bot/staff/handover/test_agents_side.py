@@ -5,10 +5,10 @@ import pytest
 from bot.store.tables import AnswerRow
 from storage.values import now
 from tests.bot.fixtures import EXPORT, EXPORT_URL, UNKNOWN, cites
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_card_and_reminder_ping_those_on_call_and_nobody_else(platform, bot_on):
     bot, group = bot_on(platform), platform.staff_group
     await bot.start(remind_minutes=0.01, **platform.settings(on_call=group))
@@ -23,7 +23,7 @@ async def test_card_and_reminder_ping_those_on_call_and_nobody_else(platform, bo
 
 
 @pytest.mark.parametrize("direct", [False, True], ids=["thread", "dm"])
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_only_what_an_agent_says_to_send_is_sent(platform, bot, direct):
     agent = platform.agent
     await bot.start()
@@ -95,7 +95,7 @@ async def test_help_status_and_report(platform, bot):
     assert "1 unclaimed" in (await bot.press(in_public, "Show", platform.agent)).text
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_shadow_draft_can_be_edited_and_a_decline_is_one(platform, bot):
     await bot.start(**platform.settings(channels=f"{platform.support}:shadow"))
     said = await platform.say(UNKNOWN)
@@ -106,7 +106,7 @@ async def test_shadow_draft_can_be_edited_and_a_decline_is_one(platform, bot):
     assert sent.text == "France did."
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 async def test_answer_shows_neither_verify_nor_its_id(platform, bot):
     await bot.start()
     _, answer = await bot.ask(EXPORT)

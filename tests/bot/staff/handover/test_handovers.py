@@ -11,7 +11,7 @@ from bot.staff.tables import HandoverRow
 from bot.store.tables import MessageRow
 from storage.values import now
 from tests.bot.fixtures import EXPORT, EXPORT_URL, REFUND, UNKNOWN, cites
-from tests.servers.chat_fixtures import on_both_platforms
+from tests.servers.chat_fixtures import on_slack_and_in_long_runs_on_discord
 
 
 async def test_customer_is_told_once_and_only_after_the_card(platform, bot):
@@ -93,7 +93,7 @@ async def test_agents_reply_cancels_an_answer_that_waits_to_be_posted_again(plat
     assert platform.posts == []
 
 
-@on_both_platforms
+@on_slack_and_in_long_runs_on_discord
 @pytest.mark.long
 async def test_dm_is_relayed_both_ways_and_staff_talk_is_not(platform, bot):
     agent = platform.agent
