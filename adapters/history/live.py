@@ -6,7 +6,7 @@ from typing import Any
 
 from adapters.history.blocking import Waiter
 from adapters.history.tickets import report_on
-from bot.chat import Chat, ChatLockedOut, ChatSignedOut, Listed
+from bot.chat import Chat, ChatRefused, ChatSignedOut, Listed
 from bot.history.remarks import rules
 from bot.history.solved import is_personal
 from bot.history.threads import ListedThread, PastThreads
@@ -40,7 +40,7 @@ class ChannelSource:
             channel = self._wait(self._chat.find_channel(name))
         except ChatSignedOut:
             raise
-        except ChatLockedOut:  # as when it has been made private
+        except ChatRefused:  # as when it has been made private
             yield events.OpenChannels(())
             raise
         yield from self._audience_of(channel)

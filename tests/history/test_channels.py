@@ -151,6 +151,14 @@ async def test_the_running_bot_has_an_edited_reply_read_again(bot, platform, mon
     assert [document.text for _, document in bot.app.library.documents("chat")] == [TIP]
 
 
+async def test_a_named_channel_that_the_bot_no_longer_finds_stops_being_public(history, platform):
+    await history.solved()
+    await history.add("support", audience="public")
+    platform.shut_out_of(platform.support)
+    report = await history.sync()
+    assert not report.ok and (report.public, history.texts()) == (0, [FIX])
+
+
 async def test_an_outage_deletes_nothing(history, platform):
     await history.solved()
     await history.add(audience="public")
