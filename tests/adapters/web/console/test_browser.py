@@ -63,8 +63,8 @@ def test_markup_stays_text_and_every_page_fits_a_phone(console, tab):
     assert tab.locator("h1").inner_text() == question
     assert MARKUP in tab.locator("blockquote").first.text_content()
     answer = tab.url
-    tab.goto("/review")
-    article = tab.locator("a[href^='/articles/']", has_text="Polish").get_attribute("href")
+    tab.goto("/library?q=polish")
+    article = tab.locator("a[href^='/articles/']", has_text="Polish").first.get_attribute("href")
     tab.set_viewport_size({"width": 360, "height": 700})
     with_markup = [answer, article, "/", "/review", "/gaps", f"/write?answer={long_word.id}"]
     for path in [*with_markup, "/overview", "/sources"]:

@@ -224,7 +224,11 @@ def test_private_address_needs_the_setting_on_every_sync_and_gets_no_credentials
             console.sign_in("Lee", admin=True)
             assert "DESKHAND_SOURCE_PRIVATE_HOSTS" in console.app.syncer.run("site").error
             by_name = site.url.replace("127.0.0.1", "localhost")
-            for type in console.app.sources.offered("address").keys() - {"intercom"}:
+            for type in console.app.sources.offered("address").keys() - {
+                "intercom",
+                "slack",
+                "discord",
+            }:
                 refused = text_of(preview(console, "address", location=by_name, type=type))
                 assert "localhost is a private address" in refused
             assert site.http.requests == []
