@@ -78,8 +78,9 @@ def hit_by(deletion: Deletion) -> ColumnElement[bool]:
 def forget_rehearsed(session: Session, which: ColumnElement[bool]) -> None:
     """With the wordings that they taught."""
     theirs = select(RehearsedRow.thread).where(which)
-    drop_wordings(session, col(WordingRow.answer_id).in_(theirs))
-    session.exec(delete(RehearsedRow).where(which))
+    if session.exec(theirs.limit(1)).first():
+        drop_wordings(session, col(WordingRow.answer_id).in_(theirs))
+        session.exec(delete(RehearsedRow).where(which))
 
 
 def _lists(column: Any, ids: Sequence[str]) -> ColumnElement[bool]:

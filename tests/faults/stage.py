@@ -165,7 +165,8 @@ class Stage:
 
     def _index_violations(self):
         passages, index = self.rows(PassageRow), self.app.index
-        vector = np.frombuffer(self.rows(VectorRow)[0].vector, np.float32)
+        own = self.rows(VectorRow, VectorRow.model == self.app.passage_store.vectors.model)
+        vector = np.frombuffer(own[0].vector, np.float32)
         terms = {term: 1.0 for word in [*self._marks, "refund"] for term in self.app.terms.of(word)}
         model = fingerprint(self.app.embedder, self.app.terms)
         [hits] = index.search([Query(terms, vector, model, Kind.ARTICLE, Scope(), limit=200)])
