@@ -64,7 +64,7 @@ def place_at(typed: str, may_be_local: bool) -> Place:
 def pages_at(url: str, branch: str) -> str | None:
     """What a file's path is added to, if the host is known to show files."""
     host = urlsplit(url).hostname or ""
-    way = next((way for hosts, way in _PAGES.items() if re.fullmatch(hosts, host)), None)
+    way = next((way for known, way in _PAGES.items() if re.fullmatch(known, host)), None)
     return f"{url.removesuffix('.git')}/{way}/{quote(branch)}/" if way else None
 
 
